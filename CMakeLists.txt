@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.22)
+project(codex-mcp-shim VERSION 0.1.0 LANGUAGES CXX)
+
+option(SHIM_TESTS "Build the tests" OFF)
+option(SHIM_WERROR "Treat warnings as errors" OFF)
+set(SHIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(src/build.cmake)
+
+add_subdirectory(src)
+if(SHIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

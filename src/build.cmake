@@ -1,0 +1,51 @@
+# Compiler settings, libraries, and the function that declares a layer.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -ffunction-sections -fdata-sections")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(SHIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SHIM_SANITIZE)
+  add_compile_options(-fsanitize=${SHIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SHIM_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+# Boost.Process is header-only in 1.81 and a library in newer releases.
+find_package(Boost 1.81 CONFIG REQUIRED OPTIONAL_COMPONENTS process)
+# Boost.JSON is compiled once, in base, so that every platform needs Boost's headers alone.
+add_compile_definitions(BOOST_ALL_NO_LIB BOOST_JSON_STATIC_LINK)
+
+# shim_layer(NAME USES ...) makes the library shim_NAME from the sources in the current folder.
+# Files that end in _posix, _linux or _win32 are built on that platform alone.
+function(shim_layer name)
+  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_win32\\.cpp$")
+  endif()
+  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    list(FILTER sources EXCLUDE REGEX "_linux\\.cpp$")
+  endif()
+  add_library(shim_${name} STATIC ${sources})
+  target_link_libraries(shim_${name} PUBLIC ${arg_USES})
+
+  # A layer's headers are visible through a folder of its own, and only to those that use it:
+  # an include that points the wrong way fails to compile.
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  set(view ${PROJECT_BINARY_DIR}/include/${name})
+  get_filename_component(parent ${view}/${folder} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+  target_include_directories(shim_${name} PUBLIC ${view})
+endfunction()

@@ -1,0 +1,27 @@
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+add_library(test_main STATIC main.cpp)
+target_link_libraries(test_main PUBLIC Boost::unit_test_framework shim_base)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+# shim_test_program(NAME USES ...) makes a test program from the sources in the current folder.
+function(shim_test_program name)
+  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_main ${arg_USES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+endfunction()
+
+# shim_unit_tests(LAYER USES ...) makes and registers the unit tests of one layer.
+function(shim_unit_tests layer)
+  shim_test_program(unit_${layer} ${ARGN})
+  add_test(NAME unit.${layer} COMMAND unit_${layer})
+  set_tests_properties(unit.${layer} PROPERTIES LABELS unit TIMEOUT 300)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+shim_unit_tests(base USES shim_base)
