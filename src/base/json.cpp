@@ -5,6 +5,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace shim {
@@ -65,7 +66,10 @@ Result<json::value> parse_json(std::string_view text, std::size_t max_depth) {
   options.max_depth = max_depth;
   boost::system::error_code failure;
   json::value value = json::parse(text, failure, {}, options);
-  if (failure && failure != json::error::too_deep) {
+  if (failure == json::error::too_deep) {
+    return Error{cat("it is nested more than ", max_depth, " deep")};
+  }
+  if (failure) {
     const std::string repaired = replace_lone_surrogates(utf8::repair(std::string(text)));
     value = json::parse(repaired, failure, {}, options);
   }

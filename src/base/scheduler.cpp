@@ -36,7 +36,6 @@ Timer Scheduler::after(Duration delay, std::function<void()> action) {
   entry->queue = &queue_;
   entry->action = std::move(action);
   entry->place = queue_.emplace(now() + delay, entry);
-  if (entry->place == queue_.begin()) on_earlier_timer();
   return Timer(entry);
 }
 

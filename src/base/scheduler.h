@@ -53,9 +53,6 @@ protected:
   /// Runs the earliest timer if it is due by `limit`, and says whether it did.
   bool run_one_due(Instant limit);
 
-  /// Tells the driver that next_due() has moved closer.
-  virtual void on_earlier_timer() {}
-
 private:
   Timer::Queue queue_;
 };

@@ -1,0 +1,1 @@
+shim_layer(rpc USES shim_base)

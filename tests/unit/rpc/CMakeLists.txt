@@ -1,0 +1,1 @@
+shim_unit_tests(rpc USES shim_rpc)
