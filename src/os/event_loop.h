@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "base/scheduler.h"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace shim::os {
+
+/// The one thread on which all callbacks run. It must outlive whatever uses it.
+class EventLoop : public Scheduler {
+public:
+  EventLoop();
+  ~EventLoop() override;
+
+  Instant now() const override { return std::chrono::steady_clock::now(); }
+
+  /// Runs `action` on the loop. Any thread may call this.
+  void post(std::function<void()> action);
+
+  /// Runs callbacks until `done()` holds, and says whether it did within `limit`.
+  /// `done` is asked after each callback.
+  bool run_until(const std::function<bool()>& done, std::optional<Duration> limit = std::nullopt);
+
+  boost::asio::io_context& io() { return *io_; }
+
+private:
+  std::unique_ptr<boost::asio::io_context> io_;
+};
+
+}  // namespace shim::os

@@ -1,0 +1,38 @@
+#include "os/files.h"
+
+#include "os/system.h"
+
+namespace shim::os {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> list_folder(const fs::path& path) {
+  std::vector<fs::path> entries;
+  std::error_code failure;
+  for (fs::directory_iterator entry(path, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    entries.push_back(entry->path());
+  }
+  return entries;
+}
+
+bool path_exists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+fs::path resolve_path(std::string_view text, const fs::path& base) {
+  fs::path path(text);
+  if (!path.empty() && *path.begin() == "~") path = home_directory().concat(text.substr(1));
+  std::error_code ignored;
+  // With "." behind it, the normal form always ends in a separator, which is then dropped.
+  path = fs::absolute(base / path / ".", ignored).lexically_normal();
+  return path.has_relative_path() ? path.parent_path() : path;
+}
+
+}  // namespace shim::os

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace shim::os {
+
+Result<std::string> read_file(const std::filesystem::path& path);
+
+/// Replaces the file in one step, readable by its owner alone, and makes missing folders.
+/// A reader sees the old content or the new, whole. It does not wait for the disk.
+Result<> write_private_file(const std::filesystem::path& path, std::string_view content);
+
+/// Makes the folder and its missing parents, open to their owner alone.
+Result<> make_private_folder(const std::filesystem::path& path);
+
+/// Empty if the folder cannot be read.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& path);
+
+bool path_exists(const std::filesystem::path& path);
+bool is_folder(const std::filesystem::path& path);
+
+/// A path as a person writes it, made absolute: `~` is the home directory, and a relative path
+/// starts at `base`, or at our working directory if that is empty.
+std::filesystem::path resolve_path(std::string_view text, const std::filesystem::path& base = {});
+
+}  // namespace shim::os

@@ -1,0 +1,46 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+
+#include "base/text.h"
+#include "os/descriptor_posix.h"
+#include "os/files.h"
+
+namespace shim::os {
+
+Result<std::string> read_file(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, a named pipe in a file's place would hang us.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string content;
+  std::array<char, 16384> chunk;
+  for (ssize_t size = -1; file && (size = ::read(file.get(), chunk.data(), chunk.size())) >= 0;) {
+    if (size == 0) return content;
+    content.append(chunk.data(), static_cast<std::size_t>(size));
+  }
+  return system_error(cat("cannot read ", path.string()));
+}
+
+Result<> make_private_folder(const std::filesystem::path& path) {
+  if (path.empty() || is_folder(path)) return {};
+  if (auto parent = make_private_folder(path.parent_path()); !parent) return parent;
+  if (::mkdir(path.c_str(), 0700) == 0 || (errno == EEXIST && is_folder(path))) return {};
+  return system_error(cat("cannot make the folder ", path.string()));
+}
+
+Result<> write_private_file(const std::filesystem::path& path, std::string_view content) {
+  if (auto folder = make_private_folder(path.parent_path()); !folder) return folder;
+  std::string draft = path.string() + ".XXXXXX";
+  const Descriptor file(::mkstemp(draft.data()));
+  if (file && write_all(file.get(), content) && std::rename(draft.c_str(), path.c_str()) == 0) {
+    return {};
+  }
+  const Error failure = system_error(cat("cannot write ", path.string()));
+  if (file) ::unlink(draft.c_str());
+  return failure;
+}
+
+}  // namespace shim::os

@@ -1,0 +1,15 @@
+#include "os/orphans.h"
+
+// Linux has orphans_linux.cpp instead.
+#ifndef __linux__
+namespace shim::os {
+
+void adopt_orphans() {}
+void kill_adopted() {}
+void reap_adopted() {}
+void set_own_child(std::int64_t /*pid*/, bool /*own*/) {}
+AdoptionPause::AdoptionPause() = default;
+AdoptionPause::~AdoptionPause() = default;
+
+}  // namespace shim::os
+#endif

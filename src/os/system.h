@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Facts about this process and its surroundings.
+namespace shim::os {
+
+/// An empty variable counts as unset.
+std::optional<std::string> env(const std::string& name);
+
+std::map<std::string, std::string> environment();
+
+std::filesystem::path home_directory();
+
+std::filesystem::path own_executable();
+
+std::int64_t own_pid();
+
+/// Every program called `name` on PATH, in PATH's order, as absolute paths.
+std::vector<std::filesystem::path> find_on_path(std::string_view name);
+
+bool is_executable(const std::filesystem::path& path);
+
+/// 128 bits from the system's secure generator, in hexadecimal.
+std::string random_token();
+
+/// Makes SIGINT, SIGTERM and SIGHUP end the process at once. Children stop by themselves when
+/// their input closes, and locks go with the process.
+void exit_on_stop_signals();
+
+/// Hands freed memory back to the system.
+void release_memory();
+
+}  // namespace shim::os

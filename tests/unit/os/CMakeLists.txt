@@ -1,0 +1,1 @@
+shim_unit_tests(os USES shim_os)

@@ -1,0 +1,100 @@
+#include <boost/test/unit_test.hpp>
+#include <csignal>
+
+#include "base/text.h"
+#include "os/child.h"
+#include "os/files.h"
+#include "os/orphans.h"
+#include "support/scratch_folder.h"
+
+namespace shim::os {
+namespace {
+
+struct ChildFixture : test::ScratchFolder {
+  EventLoop loop;
+  std::string output;
+  std::string errors;
+  std::optional<ExitStatus> status;
+
+  std::unique_ptr<Child> start(const Command& command) {
+    auto child = start_child(loop, command,
+                             {.on_output = [this](auto bytes) { output += bytes; },
+                              .on_error_output = [this](auto bytes) { errors += bytes; },
+                              .on_exit = [this](ExitStatus exit) { status = exit; }});
+    BOOST_REQUIRE(child);
+    return std::move(*child);
+  }
+
+  bool eventually(const std::function<bool()>& holds) {
+    for (int i = 0; i < 1000; ++i) {
+      if (loop.run_until(holds, 20ms)) return true;
+    }
+    return false;
+  }
+
+  std::string exit_text() {
+    return eventually([this] { return status.has_value(); }) ? status->describe() : "running";
+  }
+};
+
+Command script(const std::string& text) { return {.program = "/bin/sh", .args = {"-c", text}}; }
+
+BOOST_FIXTURE_TEST_SUITE(child_process, ChildFixture)
+
+BOOST_AUTO_TEST_CASE(all_output_comes_before_the_exit) {
+  Command command = script("cat; echo \"$GREETING\" >&2; exit 3");
+  command.env["GREETING"] = "$(hello) 你好";
+  const auto child = start(command);
+  const std::string big(1U << 20U, 'x');
+  child->send(big);
+  child->send("end");
+  child->close_input();
+  BOOST_TEST(exit_text() == "exit code 3");
+  BOOST_TEST((output == big + "end"));
+  BOOST_TEST(errors == "$(hello) 你好\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_program_is_an_error_that_leaks_nothing) {
+  const auto fails = [&] { return start_child(loop, {.program = folder / "none"}, {}).error(); };
+  BOOST_TEST(contains(fails().message, "No such file"));
+  const auto open_before = list_folder("/dev/fd").size();
+  fails();
+  BOOST_TEST(list_folder("/dev/fd").size() == open_before);
+}
+
+BOOST_AUTO_TEST_CASE(a_later_child_does_not_hold_an_earlier_ones_input) {
+  const auto first = start(script("cat"));
+  const auto second = start_child(loop, script("cat"), {});
+  first->close_input();
+  BOOST_TEST(exit_text() == "exit code 0");
+}
+
+BOOST_AUTO_TEST_CASE(a_destroyed_child_is_left_to_clean_up) {
+  Command command = script("cat; echo > cleaned");
+  command.directory = folder;
+  start(command);
+  BOOST_TEST(eventually([&] { return path_exists(folder / "cleaned"); }));
+}
+
+#ifdef __linux__
+BOOST_AUTO_TEST_CASE(orphans_are_killed_and_detached_processes_are_not) {
+  adopt_orphans();
+  const auto detached = start_detached(script("exec sleep 60"), folder / "log");
+  BOOST_REQUIRE(detached);
+  const auto child = start(script("setsid sh -c 'echo $$; exec sleep 60' & wait"));
+  BOOST_REQUIRE(eventually([&] { return output.ends_with('\n'); }));
+  child->kill();
+  BOOST_TEST(exit_text() == "signal 9");
+  kill_adopted();
+  BOOST_TEST(eventually([&] {
+    reap_adopted();
+    return ::kill(std::stoi(output), 0) != 0;
+  }));
+  BOOST_TEST(::kill(static_cast<pid_t>(*detached), SIGKILL) == 0);
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::os
