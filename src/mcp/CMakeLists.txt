@@ -1,0 +1,1 @@
+shim_layer(mcp USES shim_rpc)

@@ -1,0 +1,1 @@
+shim_unit_tests(mcp USES shim_mcp)
