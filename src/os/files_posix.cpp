@@ -43,4 +43,13 @@ Result<> write_private_file(const std::filesystem::path& path, std::string_view 
   return failure;
 }
 
+std::string file_stamp(const std::filesystem::path& path) {
+  struct stat file {};
+  if (::stat(path.c_str(), &file) != 0) return {};
+  std::error_code ignored;
+  const auto written = std::filesystem::last_write_time(path, ignored).time_since_epoch();
+  return cat(file.st_ino, " ", file.st_size, " ", file.st_ctime, " ",
+             static_cast<std::int64_t>(written.count()));
+}
+
 }  // namespace shim::os

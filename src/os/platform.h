@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+// Where installers put programs on this platform.
+namespace shim::os {
+
+/// As npm's per-platform packages are named, such as "linux-x64".
+std::string_view npm_platform();
+
+/// The file name of the program called `name`.
+std::filesystem::path program_file(std::string_view name);
+
+/// The folder of the npm package `name`, if `program` is the launcher that npm installed for it.
+std::optional<std::filesystem::path> npm_package_behind(const std::filesystem::path& program,
+                                                        std::string_view name);
+
+/// The Codex that comes with the desktop app, if that is installed.
+std::optional<std::filesystem::path> desktop_codex();
+
+}  // namespace shim::os
