@@ -1,0 +1,24 @@
+#include "os/run.h"
+
+#include "base/text.h"
+
+namespace shim::os {
+
+Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration limit) {
+  Finished finished;
+  std::optional<ExitStatus> status;
+  auto child = start_child(loop, command,
+                           {.on_output = [&](auto bytes) { finished.output += bytes; },
+                            .on_error_output = [&](auto bytes) { finished.error_output += bytes; },
+                            .on_exit = [&](ExitStatus exit) { status = exit; }});
+  if (!child) return child.error();
+  (*child)->close_input();
+  if (!loop.run_until([&] { return status.has_value(); }, limit)) {
+    (*child)->kill();
+    return Error{cat(command.program.string(), " did not end in ", limit / 1s, " s")};
+  }
+  finished.status = *status;
+  return finished;
+}
+
+}  // namespace shim::os
