@@ -1,0 +1,1 @@
+shim_layer(diagnostics USES shim_os)

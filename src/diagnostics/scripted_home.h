@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/result.h"
+#include "os/child.h"
+
+namespace shim::diagnostics {
+
+/// A throwaway place in which Codex talks to the scripted model. Destroying it removes it.
+class ScriptedHome {
+public:
+  /// Names a fresh folder in `parent`. `configure` makes it.
+  explicit ScriptedHome(const std::filesystem::path& parent);
+  ScriptedHome(const ScriptedHome&) = delete;
+  ScriptedHome& operator=(const ScriptedHome&) = delete;
+  ~ScriptedHome();
+
+  /// Makes the folders and writes config.toml anew.
+  Result<> configure(std::string_view model_url, std::string_view settings = {}) const;
+
+  /// Makes `command` run here. HOME stays as it is: version managers need it to find Codex.
+  void enter(os::Command& command) const;
+
+  const std::filesystem::path root;
+  const std::filesystem::path codex_home = root / "codex";
+  const std::filesystem::path config_file = codex_home / "config.toml";
+  /// An empty folder to work in.
+  const std::filesystem::path project = root / "project";
+
+private:
+  /// Codex makes no helper programs in a home under its temporary folder, so it gets its own.
+  const std::filesystem::path temporary_ = root / "tmp";
+};
+
+/// A config.toml for the scripted model, and then `settings`. A line `key = value` there replaces
+/// ours for that key. Ours are dotted keys, so write `features.x = 1` and not `[features]`.
+std::string scripted_config(std::string_view model_url, std::string_view settings = {});
+
+}  // namespace shim::diagnostics
