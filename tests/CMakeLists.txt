@@ -1,5 +1,8 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
 
+set(SHIM_DEPS ${PROJECT_SOURCE_DIR}/build/deps CACHE PATH "Where tools/setup puts npm packages")
+set(SHIM_CODEX_RELEASES 0.177.4 0.154.0)
+
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Boost::unit_test_framework shim_base)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -20,7 +23,21 @@ function(shim_unit_tests layer)
   set_tests_properties(unit.${layer} PROPERTIES LABELS unit TIMEOUT 300)
 endfunction()
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt)
+# shim_e2e_tests(TOPIC USES ...) makes the tests that drive the built binary, and registers them
+# once for each Codex release.
+function(shim_e2e_tests topic)
+  shim_test_program(e2e_${topic} USES test_support ${ARGN})
+  if(TARGET codex-mcp-shim)
+    add_dependencies(e2e_${topic} codex-mcp-shim)
+  endif()
+  foreach(release ${SHIM_CODEX_RELEASES})
+    add_test(NAME e2e.${topic}.${release} COMMAND e2e_${topic})
+    set_tests_properties(e2e.${topic}.${release} PROPERTIES
+      LABELS "e2e;codex-${release}" TIMEOUT 900 ENVIRONMENT SHIM_TEST_CODEX=${release})
+  endforeach()
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt e2e/*/CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})

@@ -1,0 +1,16 @@
+find_path(RAPIDJSON_INCLUDE rapidjson/schema.h REQUIRED)
+
+add_executable(codex_tap tap/main.cpp)
+set_target_properties(codex_tap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC test_main shim_diagnostics)
+target_include_directories(test_support SYSTEM PRIVATE ${RAPIDJSON_INCLUDE})
+add_dependencies(test_support codex_tap)
+
+list(GET SHIM_CODEX_RELEASES 0 newest)
+set(places
+  SHIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHIM_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  SHIM_DEPS="${SHIM_DEPS}" SHIM_NEWEST_CODEX="${newest}")
+set_source_files_properties(places.cpp PROPERTIES COMPILE_DEFINITIONS "${places}")

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+// Living processes, as Linux's /proc shows them. Zombies do not count.
+namespace shim::test {
+
+struct Process {
+  std::int64_t pid = 0;
+  std::int64_t parent = 0;
+  /// Its arguments, with spaces between.
+  std::string command;
+};
+
+/// Children first, then theirs.
+std::vector<Process> descendants_of(std::int64_t pid);
+
+/// Those whose environment or working directory names `folder`, whoever their parent is now.
+std::vector<Process> processes_in(const std::filesystem::path& folder);
+
+bool is_running(std::int64_t pid);
+
+/// A line a process.
+std::string describe(const std::vector<Process>& processes);
+
+}  // namespace shim::test
