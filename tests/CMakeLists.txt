@@ -2,6 +2,11 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
 
 set(SHIM_DEPS ${PROJECT_SOURCE_DIR}/build/deps CACHE PATH "Where tools/setup puts npm packages")
 set(SHIM_CODEX_RELEASES 0.177.4 0.154.0)
+list(GET SHIM_CODEX_RELEASES 0 SHIM_NEWEST_CODEX)
+
+# The tests run the product as it is built, but their own code is not worth optimising.
+add_compile_options(-O0)
+add_custom_target(unit_tests)
 
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC Boost::unit_test_framework shim_base)
@@ -19,6 +24,7 @@ endfunction()
 # shim_unit_tests(LAYER USES ...) makes and registers the unit tests of one layer.
 function(shim_unit_tests layer)
   shim_test_program(unit_${layer} ${ARGN})
+  add_dependencies(unit_tests unit_${layer})
   add_test(NAME unit.${layer} COMMAND unit_${layer})
   set_tests_properties(unit.${layer} PROPERTIES LABELS unit TIMEOUT 300)
 endfunction()
@@ -35,6 +41,7 @@ function(shim_e2e_tests topic)
     set_tests_properties(e2e.${topic}.${release} PROPERTIES
       LABELS "e2e;codex-${release}" TIMEOUT 900 ENVIRONMENT SHIM_TEST_CODEX=${release})
   endforeach()
+  set_property(TEST e2e.${topic}.${SHIM_NEWEST_CODEX} APPEND PROPERTY LABELS newest)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt e2e/*/CMakeLists.txt)

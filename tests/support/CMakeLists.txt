@@ -9,8 +9,7 @@ target_link_libraries(test_support PUBLIC test_main shim_diagnostics)
 target_include_directories(test_support SYSTEM PRIVATE ${RAPIDJSON_INCLUDE})
 add_dependencies(test_support codex_tap)
 
-list(GET SHIM_CODEX_RELEASES 0 newest)
 set(places
   SHIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHIM_BUILD_DIR="${PROJECT_BINARY_DIR}"
-  SHIM_DEPS="${SHIM_DEPS}" SHIM_NEWEST_CODEX="${newest}")
+  SHIM_SANITIZE="${SHIM_SANITIZE}" SHIM_DEPS="${SHIM_DEPS}" SHIM_NEWEST_CODEX="${SHIM_NEWEST_CODEX}")
 set_source_files_properties(places.cpp PROPERTIES COMPILE_DEFINITIONS "${places}")

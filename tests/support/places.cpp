@@ -14,6 +14,14 @@ fs::path source_folder() { return SHIM_SOURCE_DIR; }
 fs::path build_folder() { return SHIM_BUILD_DIR; }
 fs::path deps_folder() { return SHIM_DEPS; }
 
+fs::path shim_program() {
+  return os::env("SHIM_TEST_SANITIZED").value_or(build_folder() / "codex-mcp-shim");
+}
+
+bool shim_is_sanitized() {
+  return !std::string_view(SHIM_SANITIZE).empty() || os::env("SHIM_TEST_SANITIZED");
+}
+
 std::string codex_release() { return os::env("SHIM_TEST_CODEX").value_or(SHIM_NEWEST_CODEX); }
 
 fs::path codex_launcher(const std::string& release) {

@@ -16,7 +16,11 @@ std::filesystem::path deps_folder();
 /// sandbox may write.
 inline std::filesystem::path homes_folder() { return std::filesystem::canonical("/var/tmp"); }
 
-inline std::filesystem::path shim_program() { return build_folder() / "codex-mcp-shim"; }
+/// The binary under test: the sanitized one that SHIM_TEST_SANITIZED names, else this build's.
+std::filesystem::path shim_program();
+
+/// If so, it cannot run under a cap on its address space, and its memory use means nothing.
+bool shim_is_sanitized();
 
 /// The Codex release under test: SHIM_TEST_CODEX, else the newest.
 std::string codex_release();

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# What the scripts share. They run in the project's top folder.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+deps=${SHIM_DEPS:-$PWD/build/deps}
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+have() { command -v "$1" >/dev/null; }
+
+# The lines of tools/npm-packages.txt.
+npm_packages() { grep -v -e '^#' -e '^$' tools/npm-packages.txt; }
+
+# Names the pinned Codex in CODEX_BIN if the machine has none of its own.
+ensure_codex() {
+  if [ -n "${CODEX_BIN:-}" ] || have codex; then return; fi
+  tools/setup codex
+  CODEX_BIN=$deps/$(npm_packages | awk 'NR == 1 { print $1 }')/node_modules/.bin/codex
+  export CODEX_BIN
+}
+
+# configure FOLDER [CMAKE FLAGS]. Each target is one translation unit, since most of the time goes
+# into Boost's headers.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S . -B "$@" --log-level=WARNING --no-warn-unused-cli \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DSHIM_DEPS="$deps" >/dev/null
+}
+
+build_program() {
+  tools/setup build
+  configure build
+  cmake --build build --parallel "$jobs" --target codex-mcp-shim
+}
+
+# run_tests FOLDER [CTEST FLAGS], with loopback as the only network where the system allows that.
+run_tests() {
+  local ctest=(ctest --parallel $((jobs + 1)) --output-on-failure --no-tests=error --test-dir "$@")
+  for flags in -n -rn; do
+    if unshare "$flags" ip link set lo up 2>/dev/null; then
+      unshare "$flags" sh -c 'ip link set lo up && exec "$@"' sh "${ctest[@]}"
+      return
+    fi
+  done
+  "${ctest[@]}"
+}
