@@ -8,6 +8,7 @@ set(SHIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 include(src/build.cmake)
 
 add_subdirectory(src)
+add_subdirectory(codegen)
 if(SHIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

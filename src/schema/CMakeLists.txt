@@ -1,0 +1,1 @@
+shim_layer(schema USES shim_base)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+
+#include "schema/channel.h"
+#include "schema/shape.h"
+
+namespace shim::schema {
+
+/// The one file of `codex app-server generate-json-schema` that holds every definition.
+inline constexpr std::string_view kBundleFile = "codex_app_server_protocol.schemas.json";
+
+/// The member of the reduced schema that names the release that it came from.
+inline constexpr std::string_view kReleaseKey = "codexVersion";
+
+/// app-server's JSON Schema, whole or reduced.
+class Schema {
+public:
+  using Visited = std::set<const json::value*>;
+
+  /// Shapes point to their schema, so it has a fixed address.
+  static Result<std::unique_ptr<Schema>> parse(std::string_view text);
+
+  const json::value& document() const { return document_; }
+
+  /// Whole messages, by method.
+  std::map<std::string_view, Shape> messages(const Channel& channel) const;
+
+  /// Empty if there is none.
+  Shape definition(std::string_view name) const;
+
+  /// The schema links a response to its request by name alone: XParams is answered by XResponse.
+  Shape response_to(const Shape& params) const;
+
+  Shape shape_of(const Constraints& constraints) const;
+
+  /// Adds to `visited` each subschema that is consulted from now on; null stops that.
+  void trace(Visited* visited) { visited_ = visited; }
+
+private:
+  Forms expand(const json::value& subschema, Constraints& within) const;
+  Forms expand_reference(std::string_view reference, Constraints& within) const;
+
+  json::value document_;
+  Visited* visited_ = nullptr;
+};
+
+}  // namespace shim::schema
