@@ -54,6 +54,12 @@ public:
     return add(name, Need::kOptional, member, std::move(kind), about);
   }
 
+  /// Optional, and with no place in the schema.
+  template <class Member, class T>
+  Arguments& unlisted(std::string_view name, Member member, Kind<T> kind) {
+    return add(name, Need::kUnlisted, member, std::move(kind), {});
+  }
+
   /// Accepted, with no effect and no place in the schema.
   Arguments& ignored(std::string_view name) {
     entries_.push_back({name, Need::kUnlisted, {}, true, nullptr});

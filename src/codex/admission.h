@@ -1,0 +1,12 @@
+#pragma once
+
+#include "codex/thread_opener.h"
+#include "codex/turn_request.h"
+
+namespace shim::codex {
+
+/// Completes a request from the defaults, and refuses one that Codex would refuse later or would
+/// run in the wrong place.
+OrFailure<> admit(TurnRequest& request, const ThreadDefaults& defaults);
+
+}  // namespace shim::codex

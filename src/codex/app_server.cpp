@@ -1,0 +1,170 @@
+#include "codex/app_server.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/scrub.h"
+#include "base/utf8.h"
+#include "base/version.h"
+#include "codex/installation.h"
+#include "os/orphans.h"
+
+namespace shim::codex {
+namespace {
+
+constexpr Duration kHandshakeDeadline = 60s;
+constexpr Duration kLongestSilence = 20s;
+constexpr Duration kTimeToExit = 3s;
+constexpr std::size_t kStderrKept = 4096;
+constexpr std::size_t kLastLines = 8;
+
+/// "name/0.177.4 (system)" gives "0.177.4".
+std::string version_in(std::string_view user_agent) {
+  const auto product = user_agent.substr(0, user_agent.find(' '));
+  return std::string(product.substr(product.find('/') + 1));
+}
+
+}  // namespace
+
+AppServer::AppServer(Scheduler& scheduler, Options options, Handlers handlers)
+    : scheduler_(scheduler),
+      options_(options),
+      handlers_(std::move(handlers)),
+      client_(scheduler, *this, with_rubbish_check(std::move(handlers_.messages))) {}
+
+AppServerClient::Handlers AppServer::with_rubbish_check(AppServerClient::Handlers handlers) {
+  handlers.on_rubbish = [this](std::string_view line) { on_rubbish(line); };
+  return handlers;
+}
+
+Result<> AppServer::start(const Launcher& launcher, const os::Command& command) {
+  auto child = launcher(command, {.on_output =
+                                      [this](std::string_view bytes) {
+                                        heard_ = true;
+                                        if (!ending_) client_.receive(bytes);
+                                      },
+                                  .on_error_output =
+                                      [this](std::string_view bytes) {
+                                        stderr_tail_ += bytes;
+                                        if (stderr_tail_.size() <= kStderrKept) return;
+                                        stderr_tail_.erase(0, stderr_tail_.size() - kStderrKept);
+                                      },
+                                  .on_exit = [this](os::ExitStatus status) { on_exit(status); }});
+  if (!child) return child.error();
+  child_ = std::move(*child);
+  shake_hands();
+  return {};
+}
+
+void AppServer::shake_hands() {
+  protocol::InitializeParams params;
+  params.client_info.name = kProgramName;
+  params.client_info.version = program_version();
+  auto& capabilities = params.capabilities.emplace();
+  capabilities.experimental_api = true;
+  auto& unwanted = capabilities.opt_out_notification_methods.emplace(
+      protocol::kUnusedNotifications.begin(), protocol::kUnusedNotifications.end());
+  if (!options_.events) {
+    unwanted.insert(unwanted.end(), protocol::kEventNotifications.begin(),
+                    protocol::kEventNotifications.end());
+  }
+  handshake_ = client_.request(
+      params, [this](auto response) { on_initialized(std::move(response)); },
+      std::min(kHandshakeDeadline, options_.stall));
+}
+
+void AppServer::on_initialized(OrFailure<protocol::InitializeResponse> response) {
+  if (!response && response.error().code == ErrorCode::kCodexExited) return kill(response.error());
+  if (!response) return stop(response.error());
+  version_ = version_in(response->user_agent);
+  if (is_too_old(version_)) {
+    return stop({ErrorCode::kCodexMissing, cat("Codex ", version_, " is too old: ", kOldestCodex,
+                                               " or newer is needed. Run `codex update`.")});
+  }
+  client_.notify(protocol::method::Initialized::kName);
+  watch_for_silence();
+  // Without this, a missing login shows only after a quarter of a minute of retries.
+  handshake_ = client_.request(
+      protocol::GetAccountParams{},
+      [this](const auto& login) {
+        if (ending_) return;
+        lacks_login_ = login && login->requires_openai_auth && !login->account;
+        ready_ = true;
+        handlers_.on_ready();
+      },
+      5s);
+}
+
+void AppServer::on_rubbish(std::string_view line) {
+  if (ending_) return;
+  Failure failure{ErrorCode::kCodexExited,
+                  cat("Codex printed something that is not its protocol: ",
+                      without_secrets(without_ansi(utf8::excerpt(line, 200))))};
+  // The lost message may have been the end of a turn.
+  if (!version_.empty()) return stop(std::move(failure));
+  // A wrapper script may greet us before Codex starts.
+  if (!watch_.pending()) watch_ = scheduler_.after(5s, [this, failure] { stop(failure); });
+}
+
+void AppServer::watch_for_silence() {
+  const Duration limit = std::min(kLongestSilence, options_.stall);
+  const Duration step = limit / 4;
+  watch_ = scheduler_.after(step, [this, limit, step] {
+    const bool silent = !std::exchange(heard_, false) && handlers_.is_needed();
+    silence_ = silent ? silence_ + step : Duration();
+    if (silence_ >= limit) {
+      return kill({ErrorCode::kCodexExited,
+                   cat("Codex answered nothing for ", limit / 1s, " s, and was ended")});
+    }
+    // A long turn may be quiet, but a live server answers this.
+    if (silence_ == step) client_.order(protocol::ThreadLoadedListParams{});
+    watch_for_silence();
+  });
+}
+
+void AppServer::stop(Failure reason) {
+  if (ending_) return;
+  ending_ = std::move(reason);
+  watch_.cancel();
+  child_->close_input();
+  escalation_ = scheduler_.after(kTimeToExit, [this] {
+    child_->terminate();
+    escalation_ = scheduler_.after(1s, [this] { child_->kill(); });
+  });
+}
+
+void AppServer::kill(Failure reason) {
+  if (!ending_) ending_ = std::move(reason);
+  watch_.cancel();
+  child_->kill();
+}
+
+void AppServer::on_exit(const os::ExitStatus& status) {
+  watch_.cancel();
+  escalation_.cancel();
+  handshake_.reset();
+  if (!status.success()) os::kill_adopted();
+  if (!ending_) {
+    died_starting_ = version_.empty();
+    ending_ = Failure{ErrorCode::kCodexExited,
+                      cat("Codex ", died_starting_ ? "failed to start" : "exited unexpectedly",
+                          " (", status.describe(), ")")};
+    log(ending_->message);
+  }
+  if (ending_->code == ErrorCode::kCodexExited) ending_->message += last_words();
+  handlers_.on_exit(*ending_);
+  client_.close(ending_->message);
+}
+
+std::string AppServer::last_words() const {
+  const std::string text = without_secrets(without_ansi(utf8::repair(stderr_tail_)));
+  auto lines = split(trim(text), '\n');
+  if (lines.back().empty()) return ".";
+  // The first line of a full buffer lacks its start, and so perhaps the name of a secret.
+  const std::size_t whole = lines.size() - (stderr_tail_.size() == kStderrKept ? 1 : 0);
+  lines.erase(lines.begin(),
+              lines.end() - static_cast<std::ptrdiff_t>(std::min(whole, kLastLines)));
+  return cat(". Its last output:\n", join(lines, "\n"));
+}
+
+}  // namespace shim::codex

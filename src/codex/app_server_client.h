@@ -1,0 +1,94 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+
+#include "base/codec.h"
+#include "codex/failure.h"
+#include "codex/protocol.h"
+#include "rpc/peer.h"
+
+namespace shim::codex {
+
+/// A request in progress. Destroying it silences its callback and, if the request has not been
+/// sent yet, makes sure that it never is.
+using Pending = std::shared_ptr<void>;
+
+template <class Params>
+using ResponseTo = typename protocol::MethodOf<Params>::Response;
+
+/// The typed side of a connection to `codex app-server`. It does no I/O of its own.
+class AppServerClient {
+public:
+  /// app-server loses requests when many more are unanswered.
+  static constexpr std::size_t kMostUnanswered = 64;
+  static constexpr Duration kDeadline = 2min;
+
+  struct Handlers {
+    std::function<void(const protocol::Notification&)> on_notification;
+    std::function<void(protocol::ServerRequest, rpc::Reply)> on_request;
+    /// A notification that we use has changed shape. `thread_id` is empty if that is lost too.
+    std::function<void(std::string_view method, const std::string& thread_id, const Error&)>
+        on_undecodable;
+    /// A request that we could not read, and have refused.
+    std::function<void(std::string_view method, const std::string& thread_id)> on_refused;
+    std::function<void(std::string_view line)> on_rubbish;
+  };
+
+  AppServerClient(Scheduler& scheduler, rpc::Transport& transport, Handlers handlers);
+
+  void receive(std::string_view bytes) { peer_.receive(bytes); }
+
+  /// Calls `on_answer` at most once, and never from inside this call.
+  template <class Params>
+  [[nodiscard]] Pending request(const Params& params,
+                                std::function<void(OrFailure<ResponseTo<Params>>)> on_answer,
+                                Duration deadline = kDeadline) {
+    using Method = protocol::MethodOf<Params>;
+    return enqueue(queue_, Method::kName, encoded(params), deadline,
+                   [on_answer = std::move(on_answer)](rpc::Answer answer) {
+                     if (!answer) return on_answer(failure_of(answer.error()));
+                     auto response = decode_as<typename Method::Response>(*answer);
+                     if (!response) return on_answer(unreadable(Method::kName, response.error()));
+                     on_answer(std::move(*response));
+                   });
+  }
+
+  /// Sends a request ahead of those that wait, and ignores its answer.
+  template <class Params>
+  void order(const Params& params) {
+    order(protocol::MethodOf<Params>::kName, encoded(params));
+  }
+
+  void notify(std::string_view method) { peer_.notify(method); }
+
+  /// Fails the requests in progress, and all later ones.
+  void close(const std::string& reason) { peer_.close(reason); }
+
+private:
+  struct Request;
+  using Queue = std::deque<std::weak_ptr<Request>>;
+
+  static Failure unreadable(std::string_view method, const Error& error);
+
+  Pending enqueue(Queue& queue, std::string_view method, json::value params, Duration deadline,
+                  rpc::Peer::OnAnswer on_answer);
+  void order(std::string_view method, json::value params);
+  void send_what_fits();
+  void on_answer(const std::shared_ptr<Request>& request, rpc::Answer answer);
+  void on_notification(std::string_view method, const json::value& params) const;
+  void on_request(std::string_view method, const json::value& params, rpc::Reply reply) const;
+
+  Scheduler& scheduler_;
+  Handlers handlers_;
+  rpc::Peer peer_;
+  Queue urgent_;
+  Queue queue_;
+  std::list<Pending> orders_;
+  std::size_t unanswered_ = 0;
+  Lifetime lifetime_;
+};
+
+}  // namespace shim::codex

@@ -1,0 +1,75 @@
+#include "codex/config_table.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace shim::codex {
+namespace {
+
+/// Bounds the nesting that a name full of dots can cause.
+constexpr int kMostSegments = 32;
+
+json::value cleaned(const json::value& value) {
+  constexpr double kLargestExact = 9007199254740992.0;
+  if (const auto* real = value.if_double()) {
+    const bool whole = *real == std::floor(*real) && std::abs(*real) <= kLargestExact;
+    return whole ? json::value(static_cast<std::int64_t>(*real)) : value;
+  }
+  json::value out;
+  if (const auto* array = value.if_array()) {
+    auto& elements = out.emplace_array();
+    for (const auto& element : *array) {
+      if (!element.is_null()) elements.push_back(cleaned(element));
+    }
+  } else if (const auto* table = value.if_object()) {
+    auto& members = out.emplace_object();
+    for (const auto& entry : *table) {
+      if (!entry.value().is_null()) members[entry.key()] = cleaned(entry.value());
+    }
+  } else {
+    out = value;
+  }
+  return out;
+}
+
+json::object& table_at(json::value& slot) {
+  return slot.is_object() ? slot.get_object() : slot.emplace_object();
+}
+
+void merge_value(json::value& slot, const json::value& upper) {
+  if (upper.is_object()) return merge_into(table_at(slot), upper.get_object());
+  slot = upper;
+}
+
+}  // namespace
+
+json::object nested(const json::object& overrides) {
+  json::object root;
+  for (const auto& entry : overrides) {
+    if (entry.value().is_null()) continue;
+    json::object* table = &root;
+    std::string_view name = trim(entry.key());
+    for (int depth = 1; depth < kMostSegments && contains(name, "."); ++depth) {
+      const auto dot = name.find('.');
+      table = &table_at((*table)[name.substr(0, dot)]);
+      name.remove_prefix(dot + 1);
+    }
+    merge_value((*table)[name], cleaned(entry.value()));
+  }
+  return root;
+}
+
+void merge_into(json::object& table, const json::object& upper) {
+  for (const auto& entry : upper) merge_value(table[entry.key()], entry.value());
+}
+
+const json::value* find_setting(const json::object& table, std::string_view dotted_name) {
+  const auto dot = dotted_name.find('.');
+  const auto* found = table.if_contains(dotted_name.substr(0, dot));
+  if (found == nullptr || dot == std::string_view::npos) return found;
+  return found->is_object() ? find_setting(found->get_object(), dotted_name.substr(dot + 1))
+                            : nullptr;
+}
+
+}  // namespace shim::codex

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "base/json.h"
+
+// Overrides of config.toml, held as one nested JSON object.
+namespace shim::codex {
+
+/// `overrides` in the nested form: dotted names become tables, nulls are dropped, and whole numbers
+/// become integers, since Codex refuses `1E2` for one.
+json::object nested(const json::object& overrides);
+
+/// Lays `upper` over `table`. Tables merge; anything else is replaced.
+void merge_into(json::object& table, const json::object& upper);
+
+/// The value at a dotted name, or null.
+const json::value* find_setting(const json::object& table, std::string_view dotted_name);
+
+Result<json::object> read_toml_file(const std::filesystem::path& path);
+
+/// `name=value`, read as Codex reads `-c`: the value is TOML, or else a plain string.
+Result<json::object> parse_override(std::string_view assignment);
+
+}  // namespace shim::codex

@@ -1,0 +1,70 @@
+#include "codex/opening.h"
+
+#include "base/text.h"
+#include "codex/config_table.h"
+#include "codex/installation.h"
+#include "codex/sandbox.h"
+
+namespace shim::codex {
+
+namespace {
+
+/// app-server reports the login for its own provider alone.
+bool brings_own_provider(const json::object& overrides) {
+  const auto* own = overrides.if_contains("model_provider");
+  return own != nullptr && *own != "openai";
+}
+
+Failure not_logged_in(const std::filesystem::path& home) {
+  const std::string prefix =
+      home == main_home() ? "" : cat("CODEX_HOME=", shell_word(home.string()), " ");
+  return {ErrorCode::kNotLoggedIn, cat("Codex is not logged in. Run `", prefix, "codex login`.")};
+}
+
+}  // namespace
+
+OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
+                                       const json::object& overrides, bool with_goals) {
+  const ThreadDefaults& defaults = context.defaults;
+  if (context.lacks_login && !brings_own_provider(overrides)) {
+    return not_logged_in(defaults.home);
+  }
+  auto table = defaults.ambient_config ? defaults.ambient_config() : json::object();
+  if (!table) return Failure{ErrorCode::kBadArguments, table.error().message};
+  // A table sent here replaces the same table from app-server's own `-c` flags.
+  merge_into(*table, defaults.settings.config);
+  merge_into(*table, overrides);
+  // With the goal tools, a model could keep the thread working after we have answered.
+  if (!with_goals) merge_into(*table, nested({{"features.goals", false}}));
+  // A stop relies on the thread unloading at once.
+  table->erase("thread_unload_delay_secs");
+
+  ConfigParams config;
+  for (auto& entry : *table) config.emplace(entry.key(), std::move(entry.value()));
+  return config;
+}
+
+Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked) {
+  return drift(cat("Refusing to run: Codex gave the thread the ", what, " ", to_json(got),
+                   ", which is wider than ", to_json(asked)));
+}
+
+OrFailure<> check_width(const ThreadRecord& got, const Settings& asked) {
+  if (asked.sandbox && is_wider(got.sandbox, *asked.sandbox)) {
+    return wider_than_asked("sandbox", encoded(got.sandbox), encoded(*asked.sandbox));
+  }
+  if (asked.approval && is_wider(got.approval, *asked.approval)) {
+    return wider_than_asked("approval policy", encoded(got.approval), encoded(*asked.approval));
+  }
+  return {};
+}
+
+void record(const ThreadStore& store, OpenThread& thread) {
+  const auto written = store.records().write(thread.id, thread.settings);
+  thread.recorded = written.has_value();
+  if (written) return;
+  thread.warnings.push_back(cat("The thread's settings could not be stored (",
+                                written.error().message, "), so it may resume read-only."));
+}
+
+}  // namespace shim::codex

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "codex/protocol.h"
+
+namespace shim::codex {
+
+/// One layer of a thread's settings: a call's, a profile's, or the launch flags'.
+/// What no layer sets is left to Codex's own config.
+struct Settings {
+  std::optional<std::string> model;
+  std::optional<protocol::SandboxMode> sandbox;
+  std::optional<protocol::AskForApproval> approval;
+  /// The other overrides, nested.
+  json::object config;
+
+  /// The layer that overrides of config.toml make. The three settings above are lifted out of
+  /// them, so that a higher layer wins whichever way it spells one.
+  static Result<Settings> from_config(const json::object& overrides);
+
+  /// The layer in `home`/`name`.config.toml.
+  static Result<Settings> from_profile(const std::filesystem::path& home, std::string_view name);
+
+  /// This layer laid over `lower`.
+  Settings over(Settings lower) const;
+};
+
+/// These take any letter case. An error continues the sentence "`name` ...".
+Result<protocol::SandboxMode> parse_sandbox(std::string_view text);
+Result<protocol::AskForApproval> parse_approval(std::string_view text);
+
+protocol::AskForApproval never_ask();
+
+}  // namespace shim::codex

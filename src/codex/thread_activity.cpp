@@ -1,0 +1,45 @@
+#include "codex/thread_activity.h"
+
+#include "base/scrub.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "codex/notification.h"
+#include "codex/turn_tally.h"
+
+namespace shim::codex {
+
+using protocol::ThreadItem;
+
+void ThreadActivity::observe(const protocol::Notification& notification) {
+  const auto key = [&](const std::string& item) {
+    return std::pair(std::string(thread_id_of(notification)), item);
+  };
+  if (const auto* command = started_item<ThreadItem::CommandExecution>(notification)) {
+    commands_[key(command->id)] = without_secrets(utf8::excerpt(command->command, 200));
+  } else if (const auto* ended = completed_item<ThreadItem::CommandExecution>(notification)) {
+    commands_.erase(key(ended->id));
+  } else if (const auto* closed = std::get_if<protocol::ThreadClosedNotification>(&notification)) {
+    std::erase_if(commands_,
+                  [&](const auto& entry) { return entry.first.first == closed->thread_id; });
+  } else if (const auto* server =
+                 std::get_if<protocol::McpServerStatusUpdatedNotification>(&notification)) {
+    if (server->status != protocol::McpServerStartupState::kFailed) return;
+    add_once(notices_, cat("The MCP server `", server->name, "` failed to start: ",
+                           without_secrets(server->error.value_or("no cause was given"))));
+  }
+}
+
+std::vector<std::string> ThreadActivity::commands() const {
+  std::vector<std::string> all;
+  for (const auto& entry : commands_) add_once(all, entry.second);
+  return all;
+}
+
+std::vector<std::string> subagents_in(const protocol::Notification& notification) {
+  // The other tools may name any thread at all, such as one of another call.
+  const auto* call = completed_item<ThreadItem::CollabAgentToolCall>(notification);
+  if (call == nullptr || call->tool != protocol::CollabAgentTool::kSpawnAgent) return {};
+  return call->receiver_thread_ids;
+}
+
+}  // namespace shim::codex

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "codex/app_server_client.h"
+#include "codex/thread_store.h"
+#include "codex/turn_request.h"
+
+namespace shim::codex {
+
+/// What applies to every thread that this process opens.
+struct ThreadDefaults {
+  std::filesystem::path home;
+  /// For a new thread that names none.
+  std::filesystem::path cwd;
+  /// The launch flags' layer.
+  Settings settings;
+  /// Overrides below all others, fetched whenever a thread loads and never stored.
+  std::function<Result<json::object>()> ambient_config;
+};
+
+/// Directories where a plain `thread/start` was found not to write config.toml, with that file's
+/// stamp at the time. It saves a request for each later thread there.
+using HarmlessStarts = std::map<std::string, std::string>;
+
+/// Gets a thread loaded with the right settings, and checks that it is no wider than was asked.
+/// Destroying it abandons the work.
+class ThreadOpener {
+public:
+  struct Context {
+    Scheduler& scheduler;
+    AppServerClient& client;
+    /// Whether the configured provider needs a login that Codex does not have.
+    bool lacks_login;
+    ThreadStore& store;
+    const ThreadDefaults& defaults;
+    HarmlessStarts& harmless_starts;
+    /// The id of a new thread, as soon as it has one.
+    std::function<void(const std::string& id)> on_id;
+    /// It may destroy the opener. After a failure, the thread may still be loaded.
+    std::function<void(OrFailure<OpenThread>)> done;
+  };
+
+  virtual ~ThreadOpener() = default;
+
+  /// `done` may be called from inside this call.
+  virtual void open() = 0;
+
+  virtual void on_notification(const protocol::Notification& /*notification*/) {}
+};
+
+std::unique_ptr<ThreadOpener> thread_starter(ThreadOpener::Context context, NewThread thread,
+                                             bool with_goals);
+
+/// `effort` is for work that cannot carry one itself.
+std::unique_ptr<ThreadOpener> thread_resumer(ThreadOpener::Context context, OldThread thread,
+                                             bool with_goals, std::optional<std::string> effort);
+
+}  // namespace shim::codex

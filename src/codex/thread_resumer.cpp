@@ -1,0 +1,168 @@
+#include "base/text.h"
+#include "codex/config_table.h"
+#include "codex/opening.h"
+#include "codex/sandbox.h"
+#include "os/files.h"
+
+namespace shim::codex {
+namespace {
+
+using protocol::SandboxMode;
+
+/// A process that has just let go of the thread needs a moment to do so.
+constexpr Duration kPatienceWithOtherWriter = 5s;
+
+/// A bare resume takes its sandbox from today's config.toml, so every resume names one.
+class ThreadResumer : public ThreadOpener {
+public:
+  ThreadResumer(Context context, OldThread thread, bool with_goals,
+                std::optional<std::string> effort)
+      : context_(std::move(context)),
+        asked_(std::move(thread)),
+        with_goals_(with_goals),
+        effort_(std::move(effort)) {}
+
+  void open() override {
+    give_up_at_ = context_.scheduler.now() + kPatienceWithOtherWriter;
+    params_.thread_id = asked_.id;
+    params_.exclude_turns = true;
+    params_.approvals_reviewer = protocol::ApprovalsReviewer::kUser;
+    json::object overrides = choose_settings();
+    if (effort_) overrides["model_reasoning_effort"] = *effort_;
+    auto config = config_to_send(context_, overrides, with_goals_);
+    if (!config) return finish(config.error());
+    params_.config = std::move(*config);
+    resume();
+  }
+
+private:
+  /// Fills in the params, and gives the overrides.
+  json::object choose_settings() {
+    const auto& records = context_.store.records();
+    auto stored = records.read<ThreadRecord>(asked_.id);
+    if (stored) {
+      record_ = std::move(*stored);
+      return settings_from(*record_);
+    }
+    // A record that we cannot read may be a newer release's, and must not be replaced.
+    const bool unreadable = records.contains(asked_.id);
+    if (unreadable) asked_.if_unrecorded.reset();
+    if (const auto& given = asked_.if_unrecorded) {
+      if (!given->cwd.empty()) params_.cwd = given->cwd.string();
+      params_.model = given->settings.model;
+      params_.sandbox = given->settings.sandbox.value_or(SandboxMode::kReadOnly);
+      params_.approval_policy = given->settings.approval;
+      return given->settings.config;
+    }
+    params_.sandbox = SandboxMode::kReadOnly;
+    warning_ = cat("The thread was resumed read-only, because ",
+                   unreadable ? stored.error().message : "there is no record of its settings", ".");
+    return {};
+  }
+
+  json::object settings_from(const ThreadRecord& stored) {
+    params_.cwd = stored.cwd;
+    params_.model = stored.model;
+    params_.model_provider = stored.model_provider;
+    params_.approval_policy = stored.approval;
+    params_.approvals_reviewer = stored.reviewer;
+    params_.base_instructions = stored.base_instructions;
+    params_.developer_instructions = stored.developer_instructions;
+    if (!os::is_folder(stored.cwd)) {
+      params_.cwd = context_.store.empty_folder().string();
+      params_.sandbox = SandboxMode::kReadOnly;
+      warning_ = cat("The thread's directory ", stored.cwd, " is gone, so it runs read-only.");
+    } else if (stored.permission_profile) {
+      params_.permissions = stored.permission_profile;
+    } else {
+      params_.sandbox = mode_of(stored.sandbox);
+    }
+    json::object overrides = stored.config;
+    merge_into(overrides, overrides_for(stored.sandbox));
+    if (stored.effort) overrides["model_reasoning_effort"] = *stored.effort;
+    return overrides;
+  }
+
+  void resume() {
+    if (!with_goals_) return send_resume();
+    // A thread that loads with an active goal starts a turn by itself.
+    step_ = context_.client.request(protocol::ThreadGoalClearParams{asked_.id},
+                                    [this](const auto& /*cleared*/) { send_resume(); });
+  }
+
+  void send_resume() {
+    step_ = context_.client.request(params_, [this](auto response) {
+      if (!response) return on_refused(response.error());
+      check_and_finish(opened_by(std::move(*response), with_goals_));
+    });
+  }
+
+  void on_refused(Failure failure) {
+    if (failure.code == ErrorCode::kThreadNotFound) {
+      const std::string detail =
+          contains(failure.message, "archived") ? cat("\n", failure.message) : "";
+      failure = thread_not_found(asked_.id);
+      failure.message += detail;
+    } else if (failure.code == ErrorCode::kThreadBusy) {
+      if (context_.scheduler.now() < give_up_at_) {
+        retry_ = context_.scheduler.after(100ms, [this] { send_resume(); });
+        return;
+      }
+      failure.message = cat("The thread ", asked_.id,
+                            " is open in another Codex program. Close it there, and call again.");
+    }
+    finish(std::move(failure));
+  }
+
+  OrFailure<> check(const ThreadRecord& got) const {
+    if (record_ && is_wider(got.sandbox, record_->sandbox, record_->cwd)) {
+      return wider_than_asked("sandbox", encoded(got.sandbox), encoded(record_->sandbox));
+    }
+    if (got.reviewer != protocol::ApprovalsReviewer::kUser &&
+        params_.approvals_reviewer == protocol::ApprovalsReviewer::kUser) {
+      return wider_than_asked("approvals reviewer", encoded(got.reviewer),
+                              encoded(params_.approvals_reviewer));
+    }
+    return check_width(got, {.sandbox = params_.sandbox, .approval = params_.approval_policy});
+  }
+
+  void check_and_finish(OpenThread thread) {
+    if (const auto fit = check(thread.settings); !fit) return finish(fit.error());
+    if (warning_) thread.warnings.push_back(*warning_);
+    if (record_ && params_.cwd != record_->cwd) {
+      thread.lost_directory = record_->cwd;
+    } else if (record_) {
+      thread.settings = std::move(*record_);
+      thread.recorded = true;
+    } else if (asked_.if_unrecorded) {
+      thread.settings.config = asked_.if_unrecorded->settings.config;
+      record(context_.store, thread);
+    }
+    finish(std::move(thread));
+  }
+
+  void finish(OrFailure<OpenThread> result) {
+    std::exchange(context_.done, nullptr)(std::move(result));
+  }
+
+  Context context_;
+  OldThread asked_;
+  bool with_goals_;
+  std::optional<std::string> effort_;
+  protocol::ThreadResumeParams params_;
+  std::optional<ThreadRecord> record_;
+  std::optional<std::string> warning_;
+  Instant give_up_at_;
+  Pending step_;
+  Timer retry_;
+};
+
+}  // namespace
+
+std::unique_ptr<ThreadOpener> thread_resumer(ThreadOpener::Context context, OldThread thread,
+                                             bool with_goals, std::optional<std::string> effort) {
+  return std::make_unique<ThreadResumer>(std::move(context), std::move(thread), with_goals,
+                                         std::move(effort));
+}
+
+}  // namespace shim::codex

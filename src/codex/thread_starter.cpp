@@ -1,0 +1,164 @@
+#include "base/text.h"
+#include "codex/config_table.h"
+#include "codex/opening.h"
+#include "codex/sandbox.h"
+#include "os/files.h"
+
+namespace shim::codex {
+namespace {
+
+namespace fs = std::filesystem;
+using protocol::SandboxMode;
+
+/// Whether config.toml already says if `cwd` is trusted. Codex goes by the directory itself, or
+/// else by the root of its repository.
+bool has_trust_entry(const protocol::Config& config, const fs::path& cwd) {
+  const auto listed = [&](const fs::path& folder) {
+    const auto* entry = config.projects ? member(*config.projects, folder.string()) : nullptr;
+    return entry != nullptr && member(*entry, "trust_level") != nullptr;
+  };
+  if (listed(cwd)) return true;
+  for (fs::path folder = cwd; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (os::path_exists(folder / ".git")) return os::is_folder(folder / ".git") && listed(folder);
+  }
+  return false;
+}
+
+/// `thread/start` with a writable sandbox marks an unlisted project as trusted in the user's
+/// config.toml, and loads the project's own config. There, a thread starts read-only and is given
+/// its sandbox in a second step, which does neither.
+class ThreadStarter : public ThreadOpener {
+public:
+  ThreadStarter(Context context, NewThread thread, bool with_goals)
+      : context_(std::move(context)), asked_(std::move(thread)), with_goals_(with_goals) {}
+
+  void open() override {
+    const Settings& settings = asked_.settings;
+    if (settings.sandbox == SandboxMode::kReadOnly) return start();
+    // A start that names no sandbox may be harmless where one that names a writable one is not.
+    const bool named = settings.sandbox || settings.config.contains("default_permissions");
+    const std::string place = cat(named ? "named " : "default ", asked_.cwd.string());
+    const std::string stamp = os::file_stamp(context_.defaults.home / "config.toml");
+    const auto known = context_.harmless_starts.find(place);
+    if (known != context_.harmless_starts.end() && known->second == stamp) return start();
+
+    protocol::ConfigReadParams params;
+    params.cwd = asked_.cwd.string();
+    step_ = context_.client.request(params, [this, place, stamp](const auto& response) {
+      if (!response) return finish(response.error());
+      if (const auto planned = plan_second_step(response->config); !planned) {
+        return finish(planned.error());
+      }
+      if (!second_step_) context_.harmless_starts[place] = stamp;
+      start();
+    });
+  }
+
+  void on_notification(const protocol::Notification& notification) override {
+    const auto* updated = std::get_if<protocol::ThreadSettingsUpdatedNotification>(&notification);
+    if (updated == nullptr || !deadline_.pending()) return;
+    ThreadRecord& settings = thread_.settings;
+    settings.sandbox = updated->thread_settings.sandbox_policy;
+    settings.approval = updated->thread_settings.approval_policy;
+    settings.permission_profile = second_step_->permissions;
+    const auto& wanted = second_step_->sandbox_policy;
+    if (wanted && is_wider(settings.sandbox, *wanted, asked_.cwd)) {
+      return finish(wider_than_asked("sandbox", encoded(settings.sandbox), encoded(*wanted)));
+    }
+    check_and_record();
+  }
+
+private:
+  OrFailure<> plan_second_step(const protocol::Config& config) {
+    if (has_trust_entry(config, asked_.cwd)) return {};
+    const Settings& settings = asked_.settings;
+    const auto* own_profile = settings.config.if_contains("default_permissions");
+    const auto mode =
+        settings.sandbox || own_profile != nullptr ? settings.sandbox : config.sandbox_mode;
+    if (mode == SandboxMode::kReadOnly) return {};
+    if (!mode) {
+      auto profile = config.default_permissions;
+      if (own_profile != nullptr) {
+        profile = own_profile->is_string() ? std::string(own_profile->get_string())
+                                           : to_json(*own_profile);
+      }
+      if (profile) second_step_.emplace().permissions = profile;
+      return {};
+    }
+
+    json::value table =
+        encoded(config.sandbox_workspace_write.value_or(protocol::SandboxWorkspaceWrite{}));
+    const auto* own_table = settings.config.if_contains("sandbox_workspace_write");
+    if (own_table != nullptr && own_table->is_object())
+      merge_into(table.get_object(), own_table->get_object());
+    const auto merged = decode_as<protocol::SandboxWorkspaceWrite>(table);
+    if (!merged) {
+      return Failure{
+          ErrorCode::kBadArguments,
+          cat("The setting `sandbox_workspace_write` is wrong: ", merged.error().message)};
+    }
+    second_step_.emplace().sandbox_policy = policy_for(*mode, *merged, asked_.cwd);
+    return {};
+  }
+
+  void start() {
+    auto config = config_to_send(context_, asked_.settings.config, with_goals_);
+    if (!config) return finish(config.error());
+    protocol::ThreadStartParams params;
+    params.cwd = asked_.cwd.string();
+    params.model = asked_.settings.model;
+    params.sandbox = second_step_ ? SandboxMode::kReadOnly : asked_.settings.sandbox;
+    params.approval_policy = asked_.settings.approval;
+    params.base_instructions = asked_.base_instructions;
+    params.developer_instructions = asked_.developer_instructions;
+    params.config = std::move(*config);
+    step_ = context_.client.request(params, [this](auto response) {
+      if (!response) return finish(response.error());
+      thread_ = opened_by(std::move(*response), with_goals_);
+      context_.on_id(thread_.id);
+      second_step_ ? take_second_step() : check_and_record();
+    });
+  }
+
+  /// Its answer says nothing. The notification that follows gives the sandbox in effect.
+  void take_second_step() {
+    second_step_->thread_id = thread_.id;
+    step_ = context_.client.request(*second_step_, [this](const auto& response) {
+      if (!response) finish(response.error());
+    });
+    deadline_ = context_.scheduler.after(AppServerClient::kDeadline, [this] {
+      finish(drift("Codex never confirmed the thread's sandbox"));
+    });
+  }
+
+  void check_and_record() {
+    if (const auto fit = check_width(thread_.settings, asked_.settings); !fit)
+      return finish(fit.error());
+    thread_.settings.base_instructions = std::move(asked_.base_instructions);
+    thread_.settings.developer_instructions = std::move(asked_.developer_instructions);
+    thread_.settings.config = std::move(asked_.settings.config);
+    record(context_.store, thread_);
+    finish(std::move(thread_));
+  }
+
+  void finish(OrFailure<OpenThread> result) {
+    std::exchange(context_.done, nullptr)(std::move(result));
+  }
+
+  Context context_;
+  NewThread asked_;
+  bool with_goals_;
+  std::optional<protocol::ThreadSettingsUpdateParams> second_step_;
+  OpenThread thread_;
+  Pending step_;
+  Timer deadline_;
+};
+
+}  // namespace
+
+std::unique_ptr<ThreadOpener> thread_starter(ThreadOpener::Context context, NewThread thread,
+                                             bool with_goals) {
+  return std::make_unique<ThreadStarter>(std::move(context), std::move(thread), with_goals);
+}
+
+}  // namespace shim::codex

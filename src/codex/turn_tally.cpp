@@ -1,0 +1,95 @@
+#include "codex/turn_tally.h"
+
+#include <algorithm>
+
+#include "base/scrub.h"
+#include "base/utf8.h"
+#include "codex/notification.h"
+
+namespace shim::codex {
+namespace {
+
+using protocol::ThreadItem;
+
+template <class Total, class Part>
+Usage minus(const Total& total, const Part& part) {
+  return {total.input_tokens - part.input_tokens,
+          total.cached_input_tokens - part.cached_input_tokens,
+          total.output_tokens - part.output_tokens,
+          total.reasoning_output_tokens - part.reasoning_output_tokens,
+          total.total_tokens - part.total_tokens};
+}
+
+}  // namespace
+
+void add_once(std::vector<std::string>& list, std::string entry) {
+  constexpr std::size_t kMostEntries = 100;
+  constexpr std::size_t kLongestEntry = 2000;
+  entry = utf8::excerpt(entry, kLongestEntry);
+  if (list.size() < kMostEntries && std::find(list.begin(), list.end(), entry) == list.end()) {
+    list.push_back(std::move(entry));
+  }
+}
+
+void TurnTally::add(const protocol::Notification& event) {
+  if (const auto* delta = std::get_if<protocol::AgentMessageDeltaNotification>(&event)) {
+    unfinished_message_ += delta->delta;
+  } else if (started_item<ThreadItem::AgentMessage>(event) != nullptr) {
+    unfinished_message_.clear();
+  } else if (const auto* message = completed_item<ThreadItem::AgentMessage>(event)) {
+    add_message(message->text);
+  } else if (const auto* review = completed_item<ThreadItem::ExitedReviewMode>(event)) {
+    add_message(review->review);
+  } else if (std::holds_alternative<protocol::TurnStartedNotification>(event)) {
+    ++outcome_.turns;
+  } else if (const auto* ended = std::get_if<protocol::TurnCompletedNotification>(&event)) {
+    // The summary holds the final answer, which commentary may have followed.
+    for (const auto& item : ended->turn.items) {
+      const auto* final = std::get_if<ThreadItem::AgentMessage>(&item.value);
+      if (final != nullptr && !final->text.empty()) outcome_.answer = final->text;
+    }
+  } else if (const auto* used =
+                 std::get_if<protocol::ThreadTokenUsageUpdatedNotification>(&event)) {
+    add_usage(used->token_usage);
+  } else if (const auto* rerouted = std::get_if<protocol::ModelReroutedNotification>(&event)) {
+    outcome_.model = rerouted->to_model;
+  } else if (const auto* warning = std::get_if<protocol::WarningNotification>(&event)) {
+    add_once(outcome_.notices, without_secrets(warning->message));
+  } else if (const auto* updated = std::get_if<protocol::ThreadGoalUpdatedNotification>(&event)) {
+    outcome_.goal = updated->goal;
+  } else {
+    add_from_subagent(event);
+  }
+}
+
+void TurnTally::add_from_subagent(const protocol::Notification& event) {
+  const auto* patch = completed_item<ThreadItem::FileChange>(event);
+  if (patch == nullptr || patch->status != protocol::PatchApplyStatus::kCompleted) return;
+  const auto add_file = [this](const std::string& path) {
+    if (changed_.insert(path).second) outcome_.changed_files.push_back(path);
+  };
+  for (const auto& change : patch->changes) {
+    add_file(change.path);
+    const auto* update = std::get_if<protocol::PatchChangeKind::Update>(&change.kind.value);
+    if (update != nullptr && update->move_path) add_file(*update->move_path);
+  }
+}
+
+void TurnTally::add_message(const std::string& text) {
+  std::string().swap(unfinished_message_);
+  if (!text.empty()) outcome_.answer = text;
+}
+
+void TurnTally::add_usage(const protocol::ThreadTokenUsage& usage) {
+  if (!used_before_) used_before_ = minus(usage.total, usage.last);
+  outcome_.usage = minus(usage.total, *used_before_);
+}
+
+Outcome TurnTally::take() {
+  if (outcome_.status != Status::kCompleted && !unfinished_message_.empty()) {
+    outcome_.answer = std::move(unfinished_message_);
+  }
+  return std::move(outcome_);
+}
+
+}  // namespace shim::codex

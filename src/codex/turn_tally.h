@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "codex/outcome.h"
+
+namespace shim::codex {
+
+/// Adds `entry` unless it is there already, or the list is long past what anyone would read.
+void add_once(std::vector<std::string>& list, std::string entry);
+
+/// Builds a call's outcome from its events: the answer, the changed files and the usage.
+class TurnTally {
+public:
+  void add(const protocol::Notification& event);
+  void add_from_subagent(const protocol::Notification& event);
+
+  Outcome& outcome() { return outcome_; }
+  const Outcome& outcome() const { return outcome_; }
+
+  /// The outcome. Unless the turn completed, a message that was cut off counts as the answer.
+  Outcome take();
+
+private:
+  void add_message(const std::string& text);
+  void add_usage(const protocol::ThreadTokenUsage& usage);
+
+  Outcome outcome_;
+  std::string unfinished_message_;
+  std::set<std::string> changed_;
+  /// Codex counts by thread, so this is what earlier calls used.
+  std::optional<Usage> used_before_;
+};
+
+}  // namespace shim::codex

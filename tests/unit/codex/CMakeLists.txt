@@ -1,0 +1,1 @@
+shim_unit_tests(codex USES shim_codex)
