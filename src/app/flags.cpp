@@ -1,0 +1,53 @@
+#include "app/options.h"
+
+namespace shim::app {
+
+Flags codex_flags() {
+  return {{"codex-bin", "", "PATH",
+           "The Codex to run. Default: CODEX_BIN, else `codex` on PATH, else the desktop app's"}};
+}
+
+Flags server_flags() {
+  return {
+      {"tools", "", "LIST", "The toolsets to serve, with commas between. Default: legacy"},
+      {"no-events", "", "", "Send no codex/event notifications"},
+      {"discover", "", "", "Answer server/discover, which moves clients to MCP 2026-07-28"},
+      {"idle-seconds", "", "N", "Unload a thread that has been idle this long. Default: 300"},
+      {"stall-seconds", "", "N",
+       "Fail a turn that has done nothing but reconnect for this long. Default: 300"},
+  };
+}
+
+Flags default_flags() {
+  return {
+      {"config", "c", "KEY=VALUE", "Override a setting of config.toml; the value is TOML or text"},
+      {"enable", "", "FEATURE", "The same as -c features.FEATURE=true"},
+      {"disable", "", "FEATURE", "The same as -c features.FEATURE=false"},
+      {"strict-config", "", "",
+       "Have Codex refuse a config.toml with settings that it does not know"},
+      {"model", "m", "MODEL", "The model"},
+      {"sandbox", "s", "MODE", "read-only, workspace-write or danger-full-access"},
+      {"ask-for-approval", "a", "POLICY", "untrusted, on-request or never"},
+      {"profile", "p", "NAME", "Apply $CODEX_HOME/NAME.config.toml, below the other flags"},
+      {"cd", "C", "DIR", "The directory that calls work in, and that relative paths start at"},
+  };
+}
+
+Flags foreign_flags() {
+  return {{"search"},
+          {"oss"},
+          {"yolo"},
+          {"full-auto"},
+          {"approve-for-me"},
+          {"not-so-yolo"},
+          {"dangerously-bypass-approvals-and-sandbox"},
+          {"dangerously-bypass-hook-trust"},
+          {"no-alt-screen"},
+          {"image", "i", "FILE"},
+          {"local-provider", "", "NAME"},
+          {"add-dir", "", "DIR"},
+          {"remote", "", "ADDRESS"},
+          {"remote-auth-token-env", "", "NAME"}};
+}
+
+}  // namespace shim::app

@@ -1,0 +1,107 @@
+#include "app/options.h"
+
+#include <algorithm>
+
+#include "app/toolsets.h"
+#include "codex/config_table.h"
+#include "codex/installation.h"
+#include "os/files.h"
+#include "tools/common/codex_kinds.h"
+
+namespace shim::app {
+namespace {
+
+using codex::Settings;
+
+Error wrong_flag(std::string_view name, const Error& why) {
+  return {cat("the flag `--", name, "` ", why.message)};
+}
+
+/// Sets `out` from the flag's last value, if it was given.
+template <class Out, class Parse>
+Result<> read_flag(const CommandLine& line, std::string_view name, Out& out, Parse parse) {
+  const auto text = line.last(name);
+  if (!text) return {};
+  auto value = parse(*text);
+  if (!value) return wrong_flag(name, value.error());
+  out = std::move(*value);
+  return {};
+}
+
+Result<Words> parse_toolsets(std::string_view list) {
+  const auto names = toolset_names();
+  const auto one_name = mcp::position_in(names, names.size());
+  Words chosen;
+  for (const auto piece : split(list, ',')) {
+    if (trim(piece).empty()) continue;
+    const auto position = one_name.read(json::value(piece));
+    if (!position) return position.error();
+    const auto name = names[*position];
+    if (std::count(chosen.begin(), chosen.end(), name) == 0) chosen.emplace_back(name);
+  }
+  if (chosen.empty()) return Error{"names no toolset"};
+  return chosen;
+}
+
+Result<std::filesystem::path> parse_directory(std::string_view text) {
+  auto path = os::resolve_path(text);
+  if (!os::is_folder(path))
+    return Error{cat("names ", path.string(), ", which is not a directory")};
+  return path;
+}
+
+auto seconds_from(double least) {
+  return
+      [least](std::string_view text) { return tools::seconds(least, 1e8).read(json::value(text)); };
+}
+
+/// The layer that -c, --enable and --disable make. app-server gets them too, since it reports the
+/// login and the config by its own settings.
+Result<Settings> read_overrides(const CommandLine& line, Words& app_server_flags) {
+  Words assignments = line.all("config");
+  for (const auto& name : line.all("enable"))
+    assignments.push_back(cat("features.", trim(name), "=true"));
+  for (const auto& name : line.all("disable"))
+    assignments.push_back(cat("features.", trim(name), "=false"));
+
+  json::object all;
+  for (const auto& assignment : assignments) {
+    const auto one = codex::parse_override(assignment);
+    if (!one) return wrong_flag("config", one.error());
+    codex::merge_into(all, *one);
+    // These go to each thread in their typed form, which takes more spellings than config does.
+    if (one->contains("approval_policy") || one->contains("sandbox_mode")) continue;
+    app_server_flags.insert(app_server_flags.end(), {"-c", assignment});
+  }
+  return Settings::from_config(all);
+}
+
+}  // namespace
+
+Result<Options> read_options(const CommandLine& line) {
+  Options options{.codex_bin = line.last("codex-bin"),
+                  .events = !line.has("no-events"),
+                  .discover = line.has("discover"),
+                  .cwd = os::resolve_path(".")};
+  Settings typed{.model = line.last("model")};
+  for (const auto& read :
+       {read_flag(line, "tools", options.toolsets, parse_toolsets),
+        read_flag(line, "idle-seconds", options.idle, seconds_from(0)),
+        read_flag(line, "stall-seconds", options.stall, seconds_from(1)),
+        read_flag(line, "cd", options.cwd, parse_directory),
+        read_flag(line, "sandbox", typed.sandbox, codex::parse_sandbox),
+        read_flag(line, "ask-for-approval", typed.approval, codex::parse_approval)}) {
+    if (!read) return read.error();
+  }
+
+  if (line.has("strict-config")) options.app_server_flags.emplace_back("--strict-config");
+  const auto overrides = read_overrides(line, options.app_server_flags);
+  if (!overrides) return overrides.error();
+  const auto name = line.last("profile");
+  auto profile = name ? Settings::from_profile(codex::main_home(), trim(*name)) : Settings();
+  if (!profile) return profile.error();
+  options.settings = typed.over(overrides->over(std::move(*profile)));
+  return options;
+}
+
+}  // namespace shim::app

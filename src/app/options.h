@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/command_line.h"
+#include "base/scheduler.h"
+#include "codex/settings.h"
+
+namespace shim::app {
+
+/// What the command line says about Codex and the server.
+struct Options {
+  std::optional<std::string> codex_bin;
+  Words toolsets{"legacy"};
+  bool events = true;
+  bool discover = false;
+  Duration idle = 300s;
+  Duration stall = 300s;
+
+  /// Where a call works if it names no directory.
+  std::filesystem::path cwd;
+  /// The defaults for calls.
+  codex::Settings settings;
+  /// For `codex app-server` itself.
+  Words app_server_flags;
+};
+
+/// Which Codex to run: for every command that runs one.
+Flags codex_flags();
+
+/// The rest of our own.
+Flags server_flags();
+
+/// Those of Codex's flags that set defaults for calls.
+Flags default_flags();
+
+/// The rest of Codex's global flags, which an old registration may hold.
+Flags foreign_flags();
+
+/// Reads whichever of these flags `line` has.
+Result<Options> read_options(const CommandLine& line);
+
+}  // namespace shim::app

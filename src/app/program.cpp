@@ -1,0 +1,111 @@
+#include "app/program.h"
+
+#include <algorithm>
+
+#include "app/command.h"
+#include "app/old_form.h"
+#include "base/log.h"
+#include "base/utf8.h"
+#include "base/version.h"
+#include "codex/installation.h"
+#include "os/streams.h"
+#include "os/system.h"
+
+namespace shim::app {
+namespace {
+
+/// Serving comes first.
+std::vector<Command> all_commands() {
+  return {
+      serve_command(),
+  };
+}
+
+Flags general_flags() {
+  return {{"help", "h", "", "Show this help"}, {"version", "V", "", "Show the version"}};
+}
+
+int print(const std::string& text) { return os::write_stream(os::Stream::kOutput, text) ? 0 : 1; }
+
+std::string usage_of(const Command& command) {
+  return cat("  ", kProgramName, command.name.empty() ? "" : " ", command.name, " ", command.usage,
+             "\n      ", command.about, "\n");
+}
+
+std::string help_for(const Command& command) {
+  std::string text = "Usage:\n";
+  if (!command.name.empty()) {
+    return cat(text, usage_of(command), "\nFlags:\n", flags_help(command.flags + general_flags()));
+  }
+  for (const auto& each : all_commands()) {
+    if (!each.about.empty()) text += usage_of(each);
+  }
+  return cat(
+      "The `codex` and `codex-reply` MCP tools, over `codex app-server`.\n\n", text,
+      usage_of({kOldFormWord, "[FLAGS]",
+                "Serve as `codex mcp-server` did: Codex's own flags are accepted and ignored"}),
+      "\nFlags:\n", flags_help(codex_flags() + server_flags() + general_flags()),
+      "\nDefaults for calls, which take effect without the word `", kOldFormWord, "`:\n",
+      flags_help(default_flags()),
+      "\nRun under the name `codex`, it serves `mcp-server` and hands all else to the real "
+      "Codex.\n");
+}
+
+int hand_to_codex(const Words& words) {
+  constexpr int kNotFound = 127;
+  const auto real = codex::locate_codex(std::nullopt);
+  log((real ? os::become({.program = real->path, .args = words}) : real.error()).message);
+  return kNotFound;
+}
+
+int run_command(const Command& command, const Words& words, bool old_form) {
+  const Flags flags = command.flags + general_flags();
+  auto line = parse_command_line(old_form ? flags + foreign_flags() : flags, words);
+  if (!line) return wrong_usage(line.error().message);
+  if (line->has("help")) return print(help_for(command));
+  if (line->has("version")) return print(cat(kProgramName, " ", program_version(), "\n"));
+  if (line->operands.size() > command.most_operands) {
+    return wrong_usage(cat("unexpected argument `",
+                           utf8::excerpt(line->operands[command.most_operands], 80), "`"));
+  }
+
+  const std::string ignored = old_form ? drop_ignored_flags(*line) : "";
+  const auto options = read_options(*line);
+  if (!options) return wrong_usage(options.error().message);
+  if (command.name.empty()) log("version ", program_version(), ", pid ", os::own_pid());
+  if (!ignored.empty()) log(ignored);
+  return command.run(*line, *options);
+}
+
+}  // namespace
+
+int wrong_usage(std::string_view problem) {
+  log(problem, "\nSee `", kProgramName, " --help`.");
+  return kWrongUsage;
+}
+
+int run_program(std::vector<std::string> arguments) {
+  const bool named_codex =
+      !arguments.empty() && std::filesystem::path(arguments.front()).stem() == "codex";
+  Words words(arguments.begin() + (arguments.empty() ? 0 : 1), arguments.end());
+  const auto commands = all_commands();
+  const std::size_t at = first_operand(commands.front().flags + foreign_flags(), words);
+  const std::string name = at < words.size() ? words[at] : "";
+  if (named_codex && name != kOldFormWord) return hand_to_codex(words);
+  if (at < words.size()) words.erase(words.begin() + static_cast<std::ptrdiff_t>(at));
+  if (name == kOldFormWord) return run_command(commands.front(), words, true);
+
+  std::vector<std::string_view> names{kOldFormWord};
+  for (const auto& command : commands) {
+    if (command.name == name) return run_command(command, words, false);
+    if (!command.name.empty() && !command.about.empty()) names.push_back(command.name);
+  }
+  // After an unknown flag, the word may be that flag's value.
+  const Words before(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(at));
+  const auto line = parse_command_line(commands.front().flags + general_flags(), before);
+  if (!line) return wrong_usage(line.error().message);
+  return wrong_usage(cat("unknown command `", utf8::excerpt(name, 80), "`; the nearest is `",
+                         nearest(name, names), "`"));
+}
+
+}  // namespace shim::app

@@ -1,0 +1,37 @@
+#include "app/services.h"
+
+#include "os/orphans.h"
+#include "os/system.h"
+
+namespace shim::app {
+
+codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& options) {
+  codex::TurnRunner::Options runner;
+  runner.defaults = {.home = codex::main_home(), .cwd = options.cwd, .settings = options.settings};
+  runner.codex.locate = [flag = options.codex_bin] { return codex::locate_codex(flag); };
+  runner.codex.launcher = [&loop](const os::Command& command, os::Child::Handlers handlers) {
+    os::adopt_orphans();
+    return os::start_child(loop, command, std::move(handlers));
+  };
+  // Codex makes its default home, but refuses a missing one that the variable names.
+  if (os::env("CODEX_HOME")) runner.codex.home = runner.defaults.home;
+  runner.codex.flags = options.app_server_flags;
+  runner.codex.server = {.events = options.events, .stall = options.stall};
+  runner.idle = options.idle;
+  runner.on_rest = os::release_memory;
+  return runner;
+}
+
+codex::TurnRunner& Services::runner() {
+  if (!runner_)
+    runner_ = std::make_unique<codex::TurnRunner>(loop_, runner_options(loop_, options_));
+  return *runner_;
+}
+
+void Services::shut_down() {
+  if (!runner_) return;
+  runner_->shut_down();
+  loop_.run_until([this] { return runner_->at_rest(); }, 10s);
+}
+
+}  // namespace shim::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "app/options.h"
+#include "codex/turn_runner.h"
+#include "os/event_loop.h"
+
+namespace shim::app {
+
+/// How a TurnRunner runs the real Codex that `options` name.
+codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& options);
+
+/// What the toolsets of one process share. Each part is made when a toolset first asks for it.
+class Services {
+public:
+  Services(os::EventLoop& loop, const Options& options) : loop_(loop), options_(options) {}
+
+  os::EventLoop& loop() { return loop_; }
+  const Options& options() const { return options_; }
+  codex::TurnRunner& runner();
+
+  /// Ends Codex, if it runs, and waits until it has gone.
+  void shut_down();
+
+private:
+  os::EventLoop& loop_;
+  const Options& options_;
+  std::unique_ptr<codex::TurnRunner> runner_;
+};
+
+}  // namespace shim::app

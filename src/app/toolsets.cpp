@@ -1,0 +1,42 @@
+#include "app/toolsets.h"
+
+#include <array>
+
+#include "tools/legacy/legacy_tools.h"
+
+namespace shim::app {
+namespace {
+
+struct Toolset {
+  std::string_view name;
+  std::vector<mcp::Tool> (*make)(Services&);
+};
+
+std::vector<mcp::Tool> make_legacy(Services& services) {
+  return tools::legacy::legacy_tools(services.runner(), services.options().events);
+}
+
+constexpr std::array kToolsets{
+    Toolset{"legacy", make_legacy},
+};
+
+}  // namespace
+
+std::vector<std::string_view> toolset_names() {
+  std::vector<std::string_view> names;
+  for (const auto& toolset : kToolsets) names.push_back(toolset.name);
+  return names;
+}
+
+std::vector<mcp::Tool> chosen_tools(Services& services) {
+  std::vector<mcp::Tool> all;
+  for (const auto& name : services.options().toolsets) {
+    for (const auto& toolset : kToolsets) {
+      if (toolset.name != name) continue;
+      for (auto& tool : toolset.make(services)) all.push_back(std::move(tool));
+    }
+  }
+  return all;
+}
+
+}  // namespace shim::app

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "app/services.h"
+#include "mcp/tool.h"
+
+namespace shim::app {
+
+std::vector<std::string_view> toolset_names();
+
+/// The tools of the toolsets that the options name, in that order.
+std::vector<mcp::Tool> chosen_tools(Services& services);
+
+}  // namespace shim::app

@@ -1,0 +1,1 @@
+shim_layer(tools_common USES shim_mcp shim_codex)

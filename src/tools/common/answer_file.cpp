@@ -1,0 +1,27 @@
+#include "tools/common/answer_file.h"
+
+#include <chrono>
+
+#include "base/text.h"
+#include "codex/installation.h"
+#include "os/files.h"
+#include "os/system.h"
+
+namespace shim::tools {
+
+namespace fs = std::filesystem;
+
+Result<fs::path> store_answer(const fs::path& home, std::string_view answer) {
+  const auto folder = codex::state_folder(home) / "answers";
+  const auto oldest_kept = fs::file_time_type::clock::now() - std::chrono::days(30);
+  for (const auto& file : os::list_folder(folder)) {
+    std::error_code failed;
+    const auto written = fs::last_write_time(file, failed);
+    if (!failed && written < oldest_kept) fs::remove(file, failed);
+  }
+  auto path = folder / cat(os::random_token(), ".txt");
+  if (const auto stored = os::write_private_file(path, answer); !stored) return stored.error();
+  return path;
+}
+
+}  // namespace shim::tools

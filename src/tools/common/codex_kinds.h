@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/scheduler.h"
+#include "codex/settings.h"
+#include "mcp/kinds.h"
+
+// The kinds of argument that several Codex toolsets take.
+namespace shim::tools {
+
+/// A path, made absolute: `~` expands, and a relative one starts at `base`.
+mcp::Kind<std::filesystem::path> path_from(std::filesystem::path base);
+
+/// Any spelling of a UUID, in Codex's own.
+mcp::Kind<std::string> thread_id();
+
+mcp::Kind<Duration> seconds(double least, double most);
+
+/// `danger-full-access` is a choice only if `with_full_access`.
+mcp::Kind<protocol::SandboxMode> sandbox_mode(bool with_full_access);
+
+}  // namespace shim::tools

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "codex/outcome.h"
+#include "mcp/tool_result.h"
+
+namespace shim::tools::legacy {
+
+json::object output_schema();
+
+/// An answer that is too long for a result is stored under `home`.
+mcp::ToolResult result_of(codex::Outcome outcome, const std::filesystem::path& home);
+
+/// `thread_id` is echoed, if the call named a well-formed one.
+mcp::ToolResult bad_arguments(std::string cause, std::string thread_id = {});
+
+}  // namespace shim::tools::legacy
