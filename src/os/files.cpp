@@ -21,6 +21,14 @@ bool path_exists(const fs::path& path) {
   return fs::exists(path, ignored);
 }
 
+Result<fs::path> temporary_folder() {
+  std::error_code failure;
+  fs::path folder = fs::temp_directory_path(failure);
+  if (!failure) folder = fs::canonical(folder, failure);
+  if (failure) return Error{"the temporary folder is unusable (see TMPDIR): " + failure.message()};
+  return folder;
+}
+
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);

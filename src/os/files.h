@@ -27,6 +27,12 @@ std::string file_stamp(const std::filesystem::path& path);
 bool path_exists(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
 
+/// Whether we may make files in this folder. It makes none to find out.
+bool is_writable_folder(const std::filesystem::path& path);
+
+/// The system's folder for temporary files.
+Result<std::filesystem::path> temporary_folder();
+
 /// A path as a person writes it, made absolute: `~` is the home directory, and a relative path
 /// starts at `base`, or at our working directory if that is empty.
 std::filesystem::path resolve_path(std::string_view text, const std::filesystem::path& base = {});

@@ -43,6 +43,10 @@ Result<> write_private_file(const std::filesystem::path& path, std::string_view 
   return failure;
 }
 
+bool is_writable_folder(const std::filesystem::path& path) {
+  return is_folder(path) && ::access(path.c_str(), W_OK | X_OK) == 0;
+}
+
 std::string file_stamp(const std::filesystem::path& path) {
   struct stat file {};
   if (::stat(path.c_str(), &file) != 0) return {};
