@@ -15,7 +15,7 @@ public:
   Binder(const Manifest& manifest, const Schema& schema) : manifest_(manifest), schema_(schema) {}
 
   Result<Contract> bind() {
-    Contract contract{.schema = &schema_, .stored = manifest_.stored, .declined = manifest_.declined};
+    Contract contract{.schema = &schema_, .stored = manifest_.stored};
     for (const auto* channel : kChannels) {
       const auto messages = schema_.messages(*channel);
       for (const auto& entry : entries_of(manifest_.methods, channel->section)) {
@@ -131,17 +131,15 @@ private:
   }
 
   void bind_fields(Type& type, std::string_view discriminator) {
-    for (const auto& entry : entries_of(manifest_.fields, type.name)) {
-      type.fields.push_back({entry});
-    }
+    const auto& entries = entries_of(manifest_.fields, type.name);
     if (direction_ == Direction::kSent) {
-      const Names sent = sent_names(type.fields, discriminator);
+      const Names sent = sent_names(entries, discriminator);
       type.shape = type.shape.fitting(sent);
-      for (const auto name : without(type.shape.required_names(), sent)) {
-        problem(type.name, cat("we must send `", name, "`"));
+      for (const auto name : type.shape.required_names()) {
+        if (!sent.contains(name)) problem(type.name, cat("we must send `", name, "`"));
       }
     }
-    for (auto& field : type.fields) field = bind_field(type, field.entry);
+    for (const auto& entry : entries) type.fields.push_back(bind_field(type, entry));
   }
 
   Member bind_field(const Type& owner, const Entry& entry) {
@@ -204,18 +202,9 @@ Result<Contract> make_contract(const Manifest& manifest, const Schema& schema) {
   return Binder(manifest, schema).bind();
 }
 
-std::vector<const Method*> methods_of(const Contract& contract,
-                                              const Channel& channel) {
-  std::vector<const Method*> methods;
-  for (const auto& method : contract.methods) {
-    if (method.channel == &channel) methods.push_back(&method);
-  }
-  return methods;
-}
-
-Names sent_names(const std::vector<Member>& fields, std::string_view discriminator) {
+Names sent_names(const Entries& fields, std::string_view discriminator) {
   Names names;
-  for (const auto& field : fields) names.insert(field.entry.name);
+  for (const auto& field : fields) names.insert(field.name);
   if (!discriminator.empty()) names.insert(discriminator);
   return names;
 }

@@ -29,7 +29,6 @@ public:
   std::string default_text() const;
   /// The strings that its enums list.
   Names values() const;
-  bool takes_any_string() const;
 
   /// What any of its forms declares.
   Names field_names() const;
@@ -57,8 +56,5 @@ private:
   const Schema* schema_ = nullptr;
   Forms forms_;
 };
-
-/// The tags of variants, or the methods of messages.
-Names names_of(const std::map<std::string_view, Shape>& shapes);
 
 }  // namespace shim::schema
