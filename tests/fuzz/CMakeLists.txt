@@ -1,0 +1,11 @@
+# Every build compiles the targets. tools/fuzz links them with libFuzzer and runs them.
+foreach(name framing decoders)
+  if(SHIM_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE shim_mcp shim_codex)
+  target_include_directories(fuzz_${name} PRIVATE ..)
+endforeach()

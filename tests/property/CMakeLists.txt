@@ -1,0 +1,1 @@
+shim_unit_tests(property USES shim_codex test_support)
