@@ -18,6 +18,8 @@ mcp::Kind<std::string> thread_id() {
   });
 }
 
+mcp::Kind<std::string> effort_level() { return mcp::word().then<std::string>(lower); }
+
 mcp::Kind<Duration> seconds(double least, double most) {
   return mcp::number(least, most).then<Duration>([](double count) {
     return std::chrono::round<Duration>(std::chrono::duration<double>(count));

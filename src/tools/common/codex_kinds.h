@@ -16,6 +16,9 @@ mcp::Kind<std::filesystem::path> path_from(std::filesystem::path base);
 /// Any spelling of a UUID, in Codex's own.
 mcp::Kind<std::string> thread_id();
 
+/// A reasoning effort, in lower case. Which ones exist is up to the model: see model_catalog.h.
+mcp::Kind<std::string> effort_level();
+
 mcp::Kind<Duration> seconds(double least, double most);
 
 /// `danger-full-access` is a choice only if `with_full_access`.
