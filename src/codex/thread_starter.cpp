@@ -2,27 +2,13 @@
 #include "codex/config_table.h"
 #include "codex/opening.h"
 #include "codex/sandbox.h"
+#include "codex/trust.h"
 #include "os/files.h"
 
 namespace shim::codex {
 namespace {
 
-namespace fs = std::filesystem;
 using protocol::SandboxMode;
-
-/// Whether config.toml already says if `cwd` is trusted. Codex goes by the directory itself, or
-/// else by the root of its repository.
-bool has_trust_entry(const protocol::Config& config, const fs::path& cwd) {
-  const auto listed = [&](const fs::path& folder) {
-    const auto* entry = config.projects ? member(*config.projects, folder.string()) : nullptr;
-    return entry != nullptr && member(*entry, "trust_level") != nullptr;
-  };
-  if (listed(cwd)) return true;
-  for (fs::path folder = cwd; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (os::path_exists(folder / ".git")) return os::is_folder(folder / ".git") && listed(folder);
-  }
-  return false;
-}
 
 /// `thread/start` with a writable sandbox marks an unlisted project as trusted in the user's
 /// config.toml, and loads the project's own config. There, a thread starts read-only and is given
@@ -70,7 +56,7 @@ public:
 
 private:
   OrFailure<> plan_second_step(const protocol::Config& config) {
-    if (has_trust_entry(config, asked_.cwd)) return {};
+    if (trust_level(config, asked_.cwd)) return {};
     const Settings& settings = asked_.settings;
     const auto* own_profile = settings.config.if_contains("default_permissions");
     const auto mode =
