@@ -101,8 +101,12 @@ void ThreadLane::on_opened(OrFailure<OpenThread> thread) {
   // The call may have been cancelled meanwhile.
   auto turn = opening_for_.lock();
   if (turn && turn->over()) turn.reset();
-  if (!thread && thread.error().code == ErrorCode::kNotLoggedIn)
+  // Codex looks for a login once, and does so by its default provider if config.toml is broken.
+  const AppServer* asked = context_.supervisor.current();
+  if (!thread && (thread.error().code == ErrorCode::kNotLoggedIn ||
+                  (asked != nullptr && asked->lacks_login()))) {
     context_.supervisor.mark_outdated();
+  }
   if (!thread && turn) turn->fail(thread.error());
   opener_.reset();
   loaded_ = !id_.empty();
