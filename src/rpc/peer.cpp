@@ -128,7 +128,7 @@ void Peer::on_line(std::string_view line) {
     if (seen.has_method() || seen.id().is_null()) {
       return handlers_.on_rubbish(std::move(fault), line, Reply(seen.id(), single_sink()));
     }
-    return refuse(seen, cat("cannot be read as JSON: ", message.error().message));
+    return refuse(seen, cat("cannot be read as JSON: ", message.error().message), Fault::kParse);
   }
 
   auto* batch = message->if_array();
@@ -137,8 +137,8 @@ void Peer::on_line(std::string_view line) {
   for (auto& element : *batch) dispatch(std::move(element), line, sink);
 }
 
-void Peer::refuse(const Outline& outline, const std::string& reason) {
-  Fault fault{Fault::kInvalidRequest, cat("The message ", reason)};
+void Peer::refuse(const Outline& outline, const std::string& reason, int code) {
+  Fault fault{code, cat("The message ", reason)};
   const json::value id = outline.id();
   if (!outline.has_method() && id.is_int64() && waiting_.contains(id.get_int64())) {
     return settle(id.get_int64(), std::move(fault));

@@ -62,7 +62,7 @@ private:
   };
 
   void on_line(std::string_view line);
-  void refuse(const Outline& outline, const std::string& reason);
+  void refuse(const Outline& outline, const std::string& reason, int code = Fault::kInvalidRequest);
   void dispatch(json::value message, std::string_view line, const Reply::Sink& sink);
   void settle(RequestId id, Answer answer);
   Reply::Sink single_sink();
