@@ -27,5 +27,7 @@ struct Command {
 int wrong_usage(std::string_view problem);
 
 Command serve_command();
+Command smoke_command();
+Command doctor_command();
 
 }  // namespace shim::app

@@ -18,6 +18,8 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       serve_command(),
+      smoke_command(),
+      doctor_command(),
   };
 }
 

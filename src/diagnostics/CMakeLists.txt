@@ -1,1 +1,1 @@
-shim_layer(diagnostics USES shim_os)
+shim_layer(diagnostics USES shim_codex)

@@ -15,11 +15,15 @@ ScriptedHome::~ScriptedHome() {
   std::filesystem::remove_all(root, ignored);
 }
 
-Result<> ScriptedHome::configure(std::string_view model_url, std::string_view settings) const {
+Result<> ScriptedHome::write_config(std::string_view config) const {
   for (const auto& folder : {project, temporary_}) {
     if (auto made = os::make_private_folder(folder); !made) return made;
   }
-  return os::write_private_file(config_file, scripted_config(model_url, settings));
+  return os::write_private_file(config_file, config);
+}
+
+Result<> ScriptedHome::configure(std::string_view model_url, std::string_view settings) const {
+  return write_config(scripted_config(model_url, settings));
 }
 
 void ScriptedHome::enter(os::Command& command) const {

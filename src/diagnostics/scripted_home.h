@@ -18,6 +18,9 @@ public:
   ~ScriptedHome();
 
   /// Makes the folders and writes config.toml anew.
+  Result<> write_config(std::string_view config) const;
+
+  /// The same, with `scripted_config`.
   Result<> configure(std::string_view model_url, std::string_view settings = {}) const;
 
   /// Makes `command` run here. HOME stays as it is: version managers need it to find Codex.

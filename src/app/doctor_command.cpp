@@ -1,0 +1,30 @@
+#include "app/command.h"
+#include "app/diagnosis_printer.h"
+#include "diagnostics/doctor.h"
+
+namespace shim::app {
+namespace {
+
+int doctor(const CommandLine& line, const Options& options) {
+  os::EventLoop loop;
+  const diagnostics::DoctorOptions asked{.codex_bin = options.codex_bin,
+                                         .defaults = options.settings,
+                                         .app_server_flags = options.app_server_flags,
+                                         .directory = options.cwd};
+  const auto report = diagnostics::run_doctor(loop, asked);
+  const DiagnosisPrinter printer(line);
+  for (const auto& diagnosis : report) printer.show(diagnosis);
+  return printer.finish(report);
+}
+
+}  // namespace
+
+Command doctor_command() {
+  return {.name = "doctor",
+          .usage = "[--json] [FLAGS]",
+          .about = "Report what a server with these flags would use, and how to mend any problem",
+          .flags = DiagnosisPrinter::flags() + serve_command().flags,
+          .run = doctor};
+}
+
+}  // namespace shim::app

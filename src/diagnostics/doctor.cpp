@@ -1,0 +1,160 @@
+#include "diagnostics/doctor.h"
+
+#include "base/codec.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "codex/trust.h"
+#include "diagnostics/effective_config.h"
+#include "os/files.h"
+#include "os/run.h"
+#include "os/system.h"
+
+namespace shim::diagnostics {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kInstallCodex = "npm install -g @openai/codex";
+
+/// As a shell needs it, for a command that the user will paste.
+std::string shell_word(const fs::path& path) {
+  return cat("'", join(split(path.string(), '\''), R"('\'')"), "'");
+}
+
+std::string last_line(const os::Finished& finished) {
+  const std::string_view output = trim(finished.output);
+  return std::string(split(output.empty() ? trim(finished.error_output) : output, '\n').back());
+}
+
+/// Runs a short Codex command on `home`, and leaves no trace there.
+Result<os::Finished> ask_codex(os::EventLoop& loop, const codex::Installation& codex,
+                               const fs::path& home, std::vector<std::string> args) {
+  os::Command command = codex.command;
+  command.args = std::move(args);
+  // Codex puts helper programs in its home at each start, unless that is its temporary folder.
+  for (const char* name : {"CODEX_HOME", "TMPDIR", "TMP"}) command.env[name] = home.string();
+  return os::run_to_end(loop, command, 30s);
+}
+
+std::string codex_command(const codex::Installation& codex, std::string_view words) {
+  return cat(codex.found_by == "PATH" ? "codex" : shell_word(codex.path), " ", words);
+}
+
+Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex) {
+  const std::string which = cat(codex.path.string(), " (found by ", codex.found_by, ")");
+  const auto said = ask_codex(loop, codex, codex::main_home(), {"--version"});
+  if (!said || !said->status.success()) {
+    const std::string why =
+        said ? cat(said->status.describe(), ": ", last_line(*said)) : said.error().message;
+    return Diagnosis::failed("codex", cat(which, " does not run: ", why), cat(kInstallCodex));
+  }
+  const std::string version(split(last_line(*said), ' ').back());
+  if (!codex::is_too_old(version)) return Diagnosis::ok("codex", cat(version, " at ", which));
+  return Diagnosis::failed("codex",
+                           cat(version, " at ", which, " is older than ", codex::kOldestCodex),
+                           codex_command(codex, "update"));
+}
+
+Diagnosis diagnose_home(const fs::path& home) {
+  if (os::is_folder(home)) return Diagnosis::ok("home", home.string());
+  if (!os::env("CODEX_HOME")) return Diagnosis::ok("home", home.string() + " (not made yet)");
+  return Diagnosis::failed("home", cat("CODEX_HOME names ", home.string(), ", which is no folder"),
+                           "mkdir -p " + shell_word(home));
+}
+
+template <class Value>
+Diagnosis diagnose_setting(std::string name, const std::optional<Value>& from_flags,
+                           const std::optional<Value>& from_config, std::string_view otherwise) {
+  if (!from_flags && !from_config) return Diagnosis::ok(std::move(name), std::string(otherwise));
+  const json::value value = encoded(from_flags ? *from_flags : *from_config);
+  return Diagnosis::ok(std::move(name),
+                       cat(value.is_string() ? std::string(value.get_string()) : to_json(value),
+                           from_flags ? " (from the flags)" : " (from Codex's config)"));
+}
+
+Diagnoses diagnose_settings(const DoctorOptions& options, const protocol::Config& config) {
+  const auto trust = codex::trust_level(config, options.directory);
+  const std::string sandbox =
+      config.default_permissions ? cat("the permission profile ", *config.default_permissions)
+      : trust ? cat("workspace-write (Codex's default in this ", *trust, " project)")
+              : "read-only (Codex's default)";
+  const char* approval = trust == "untrusted" ? "untrusted (Codex's default in this project)"
+                                              : "on-request (Codex's default)";
+  const codex::Settings& flags = options.defaults;
+  return {diagnose_setting("model", flags.model, config.model, "Codex's default"),
+          diagnose_setting("sandbox", flags.sandbox, config.sandbox_mode, sandbox),
+          diagnose_setting("approval-policy", flags.approval, config.approval_policy, approval)};
+}
+
+Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
+                          const fs::path& home, const DoctorOptions& options) {
+  const auto found =
+      read_effective_config(loop, codex, home, options.directory, options.app_server_flags);
+  if (!found) {
+    return {Diagnosis::failed("config", found.error().message,
+                              "$EDITOR " + shell_word(home / "config.toml"))};
+  }
+  Diagnoses lines = diagnose_settings(options, found->config);
+  lines.insert(
+      lines.begin(),
+      found->needs_login
+          ? diagnose_login(loop, codex, home)
+          : Diagnosis::ok("login", cat("the provider `", found->config.model_provider.value_or(""),
+                                       "` needs none")));
+  return lines;
+}
+
+}  // namespace
+
+Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
+                         const fs::path& home) {
+  std::string remedy = codex_command(codex, "login");
+  if (home != codex::main_home()) remedy = cat("CODEX_HOME=", shell_word(home), " ", remedy);
+  if (!os::is_folder(home)) return Diagnosis::failed("login", "Not logged in", remedy);
+  const auto said = ask_codex(loop, codex, home, {"login", "status"});
+  if (!said) return Diagnosis::failed("login", said.error().message, remedy);
+  if (!said->status.success()) return Diagnosis::failed("login", last_line(*said), remedy);
+  // Codex's own words show part of the key.
+  const std::string words = said->output + said->error_output;
+  return Diagnosis::ok("login", contains(words, "API key")   ? "logged in with an API key"
+                                : contains(words, "ChatGPT") ? "logged in with ChatGPT"
+                                                             : "logged in");
+}
+
+Diagnosis diagnose_state_folder(const fs::path& home) {
+  const fs::path folder = codex::state_folder(home);
+  fs::path nearest = folder;
+  while (!os::path_exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (os::is_writable_folder(nearest)) {
+    return Diagnosis::ok("state", cat(folder.string(), nearest == folder ? "" : " (not made yet)"));
+  }
+  const std::string word = shell_word(nearest);
+  if (!os::is_folder(nearest)) {
+    return Diagnosis::failed("state", nearest.string() + " is no folder",
+                             cat("mv ", word, " ", word, ".old"));
+  }
+  return Diagnosis::failed("state", nearest.string() + " cannot be written", "chmod u+rwx " + word);
+}
+
+Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {
+  const fs::path home = codex::main_home();
+  const auto codex = codex::locate_codex(options.codex_bin);
+  Diagnoses report{Diagnosis::ok("version", cat(kProgramName, " ", program_version())),
+                   codex ? diagnose_codex(loop, *codex)
+                         : Diagnosis::failed("codex", codex.error().message, cat(kInstallCodex))};
+  const bool usable = none_failed(report);
+  report.push_back(diagnose_home(home));
+  report.push_back(diagnose_state_folder(home));
+  if (!usable) {
+    report.push_back(Diagnosis::skipped("config", "this and the rest need a working Codex"));
+    return report;
+  }
+  const auto add = [&](const Diagnoses& more) {
+    report.insert(report.end(), more.begin(), more.end());
+  };
+  add(diagnose_config(loop, *codex, home, options));
+  for (const auto& section : options.sections) add(section(*codex));
+  return report;
+}
+
+}  // namespace shim::diagnostics

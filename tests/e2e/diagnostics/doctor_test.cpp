@@ -1,0 +1,103 @@
+#include "checkup.h"
+
+namespace shim::test {
+namespace {
+
+BOOST_FIXTURE_TEST_SUITE(doctor, Checkup)
+
+constexpr std::string_view kNeedsLogin = "model_providers.mock.requires_openai_auth = true";
+
+BOOST_AUTO_TEST_CASE(it_reports_a_sound_set_up_and_changes_nothing) {
+  write_file(home.codex_home / "rules.md", "Be brief.");
+  configure("approval_policy = \"never\"\nmodel_instructions_file = \"rules.md\"");
+  const std::string before = snapshot();
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "");
+  BOOST_TEST(has(told("version"), "codex-mcp-shim"));
+  BOOST_TEST(has(told("codex"), codex_release()));
+  BOOST_TEST(has(told("codex"), "CODEX_BIN"));
+  BOOST_TEST(told("home") == home.codex_home.string());
+  BOOST_TEST(has(told("state"), "mcp-shim"));
+  BOOST_TEST(has(told("login"), "needs none"));
+  BOOST_TEST(has(told("model"), "mock-model"));
+  BOOST_TEST(has(told("sandbox"), "read-only"));
+  BOOST_TEST(has(told("approval-policy"), "never"));
+  BOOST_TEST(snapshot() == before);
+  BOOST_TEST(model.requests.empty());
+}
+
+BOOST_AUTO_TEST_CASE(the_flags_beat_the_config) {
+  configure("sandbox_mode = \"danger-full-access\"");
+  BOOST_TEST(failures({.flags = {"-m", "chosen", "doctor", "-a", "untrusted"}}) == "");
+  BOOST_TEST(told("model") == "chosen (from the flags)");
+  BOOST_TEST(told("sandbox") == "danger-full-access (from Codex's config)");
+  BOOST_TEST(told("approval-policy") == "untrusted (from the flags)");
+}
+
+BOOST_AUTO_TEST_CASE(the_defaults_that_it_reports_are_those_that_a_thread_gets) {
+  make_repository();
+  for (const std::string trust : {"", "trusted", "untrusted"}) {
+    configure(trust.empty()
+                  ? ""
+                  : cat("[projects.'", project.string(), "']\ntrust_level = '", trust, "'"));
+    BOOST_TEST(failures({.flags = {"doctor"}}) == "");
+    codex({{"prompt", "hello"}});
+    const std::string permissions = join(last_request().developer_messages, "\n");
+    BOOST_TEST(has(permissions, cat("`sandbox_mode` is `", split(told("sandbox"), ' ')[0], "`")));
+    BOOST_TEST(contains(permissions, "unless-trusted") ==
+               told("approval-policy").starts_with("untrusted"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_login_comes_with_its_command) {
+  configure(kNeedsLogin);
+  const auto finished = run({.flags = {"doctor"}});
+  BOOST_TEST(finished.status.code == 1);
+  BOOST_TEST(has(finished.output, "failed   login"));
+  BOOST_TEST(has(finished.output, "codex_tap' login\n"));
+  BOOST_TEST(!has(finished.output, "\x1b"));
+}
+
+BOOST_AUTO_TEST_CASE(no_part_of_a_key_is_printed) {
+  configure(cat(kNeedsLogin, "\nmodel_providers.mock.http_headers.X-Key = \"hunter2\""));
+  write_file(home.codex_home / "auth.json", R"({"OPENAI_API_KEY": "sk-qqqqq0123456789zzzzz"})");
+  const std::string before = snapshot();
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "");
+  BOOST_TEST(told("login") == "logged in with an API key");
+  for (const char* secret : {"qqq", "zzz", "hunter2"}) BOOST_TEST(!has(output, secret));
+  BOOST_TEST(snapshot() == before);
+}
+
+BOOST_AUTO_TEST_CASE(a_codex_that_is_missing_broken_or_old_comes_with_its_command) {
+  BOOST_TEST(failures({.flags = {"doctor", "--codex-bin", "/no/codex"}}) == "codex");
+  BOOST_TEST(told("codex", "remedy") == "npm install -g @openai/codex");
+  const auto broken = write_script(home.root / "broken", "echo no libc >&2; exit 3");
+  BOOST_TEST(failures({.flags = {"doctor", "--codex-bin", broken}}) == "codex");
+  BOOST_TEST(has(told("codex"), "exit code 3: no libc"));
+  BOOST_TEST(failures({.flags = {"doctor", "--codex-bin", codex_program("0.153.4")}}) == "codex");
+  BOOST_TEST(told("codex", "remedy").ends_with(" update"));
+}
+
+BOOST_AUTO_TEST_CASE(a_broken_config_and_an_unusable_state_folder_are_named) {
+  configure("this is not TOML");
+  write_file(home.codex_home / "mcp-shim", "a file");
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "state config");
+  BOOST_TEST(has(told("config"), home.config_file.string()));
+  BOOST_TEST(told("state", "remedy").starts_with("mv "));
+}
+
+BOOST_AUTO_TEST_CASE(a_home_that_is_not_there_stays_so) {
+  const std::vector<std::string> flags{"doctor", "-c", "model_provider=local", "-c",
+                                       cat("model_providers.local={name='local', base_url='",
+                                           model.url(), "', requires_openai_auth=true}")};
+  const std::string before = snapshot();
+  BOOST_TEST(failures({.flags = flags, .env = {{"CODEX_HOME", std::nullopt}}}) == "login");
+  BOOST_TEST(failures({.flags = flags, .env = {{"CODEX_HOME", user_home / "it's"}}}) ==
+             "home login");
+  BOOST_TEST(told("home", "remedy").ends_with(R"(/it'\''s')"));
+  BOOST_TEST(snapshot() == before);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test
