@@ -33,9 +33,7 @@ endfunction()
 # once for each Codex release.
 function(shim_e2e_tests topic)
   shim_test_program(e2e_${topic} USES test_support ${ARGN})
-  if(TARGET codex-mcp-shim)
-    add_dependencies(e2e_${topic} codex-mcp-shim)
-  endif()
+  add_dependencies(e2e_${topic} codex-mcp-shim)
   foreach(release ${SHIM_CODEX_RELEASES})
     add_test(NAME e2e.${topic}.${release} COMMAND e2e_${topic})
     set_tests_properties(e2e.${topic}.${release} PROPERTIES
