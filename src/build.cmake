@@ -24,19 +24,24 @@ find_package(Boost 1.81 CONFIG REQUIRED OPTIONAL_COMPONENTS process)
 # Boost.JSON is compiled once, in base, so that every platform needs Boost's headers alone.
 add_compile_definitions(BOOST_ALL_NO_LIB BOOST_JSON_STATIC_LINK)
 
-# shim_layer(NAME USES ...) makes the library shim_NAME from the sources in the current folder.
-# Files that end in _posix, _linux or _win32 are built on that platform alone.
-function(shim_layer name)
-  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+# Sets `sources` to those in the current folder. Files that end in _posix, _linux or _win32, and
+# their tests, are built on that platform alone.
+macro(shim_find_sources)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   if(WIN32)
-    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_posix(_test)?\\.cpp$")
   else()
-    list(FILTER sources EXCLUDE REGEX "_win32\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_win32(_test)?\\.cpp$")
   endif()
   if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    list(FILTER sources EXCLUDE REGEX "_linux\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "_linux(_test)?\\.cpp$")
   endif()
+endmacro()
+
+# shim_layer(NAME USES ...) makes the library shim_NAME from the sources in the current folder.
+function(shim_layer name)
+  cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+  shim_find_sources()
   add_library(shim_${name} STATIC ${sources})
   target_link_libraries(shim_${name} PUBLIC ${arg_USES})
 

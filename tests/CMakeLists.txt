@@ -1,5 +1,3 @@
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
-
 set(SHIM_DEPS ${PROJECT_SOURCE_DIR}/build/deps CACHE PATH "Where tools/setup puts npm packages")
 set(SHIM_CODEX_RELEASES 0.177.4 0.154.0)
 list(GET SHIM_CODEX_RELEASES 0 SHIM_NEWEST_CODEX)
@@ -9,13 +7,17 @@ add_compile_options(-O0)
 add_custom_target(unit_tests)
 
 add_library(test_main STATIC main.cpp)
-target_link_libraries(test_main PUBLIC Boost::unit_test_framework shim_base)
+target_link_libraries(test_main PUBLIC shim_base)
+if(NOT WIN32)
+  find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
+  target_link_libraries(test_main PUBLIC Boost::unit_test_framework)
+endif()
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 # shim_test_program(NAME USES ...) makes a test program from the sources in the current folder.
 function(shim_test_program name)
   cmake_parse_arguments(arg "" "" "USES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  shim_find_sources()
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_main ${arg_USES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
@@ -43,6 +45,12 @@ function(shim_e2e_tests topic)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt e2e/*/CMakeLists.txt)
+if(WIN32)
+  # The other suites need a shell and /proc.
+  list(FILTER suites INCLUDE REGEX "/tests/(unit/[^/]+|windows)/CMakeLists.txt$")
+else()
+  list(FILTER suites EXCLUDE REGEX "/tests/windows/CMakeLists.txt$")
+endif()
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
   add_subdirectory(${folder})

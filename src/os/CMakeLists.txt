@@ -1,1 +1,5 @@
 shim_layer(os USES shim_rpc Threads::Threads $<TARGET_NAME_IF_EXISTS:Boost::process>)
+if(WIN32)
+  target_link_libraries(shim_os PUBLIC bcrypt mswsock ntdll ws2_32)
+  target_compile_definitions(shim_os PUBLIC _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI)
+endif()

@@ -6,15 +6,18 @@
 namespace shim::os {
 
 std::vector<std::string> Command::full_environment() const {
-  std::vector<std::string> entries;
+  std::map<std::string, std::string> by_key;
   if (inherit_env) {
-    for (const auto& [name, value] : environment()) {
-      if (!env.contains(name)) entries.push_back(cat(name, "=", value));
-    }
+    for (const auto& [name, value] : environment())
+      by_key[variable_key(name)] = cat(name, "=", value);
   }
   for (const auto& [name, value] : env) {
-    if (value) entries.push_back(cat(name, "=", *value));
+    by_key.erase(variable_key(name));
+    if (value) by_key[variable_key(name)] = cat(name, "=", *value);
   }
+  std::vector<std::string> entries;
+  entries.reserve(by_key.size());
+  for (auto& [key, entry] : by_key) entries.push_back(std::move(entry));
   return entries;
 }
 

@@ -43,6 +43,8 @@ struct ExitStatus {
 /// A child process with pipes for its three streams. It leads a session of its own, so that a
 /// signal meant for our group does not cut its clean-up short. Destroying this object closes its
 /// input and silences the handlers; it sends no signal.
+/// Windows has no signals: there `terminate` is `kill`, and all that a child started ends when the
+/// child does, or we do.
 class Child : public rpc::Transport {
 public:
   struct Handlers {

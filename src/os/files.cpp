@@ -37,10 +37,7 @@ bool is_folder(const fs::path& path) {
 fs::path resolve_path(std::string_view text, const fs::path& base) {
   fs::path path(text);
   if (!path.empty() && *path.begin() == "~") path = home_directory().concat(text.substr(1));
-  std::error_code ignored;
-  // With "." behind it, the normal form always ends in a separator, which is then dropped.
-  path = fs::absolute(base / path / ".", ignored).lexically_normal();
-  return path.has_relative_path() ? path.parent_path() : path;
+  return normal_path(base, path);
 }
 
 }  // namespace shim::os

@@ -33,6 +33,10 @@ bool is_writable_folder(const std::filesystem::path& path);
 /// The system's folder for temporary files.
 Result<std::filesystem::path> temporary_folder();
 
+/// `path` made absolute from `base`, with no `.` or `..` in it and no separator at its end.
+std::filesystem::path normal_path(const std::filesystem::path& base,
+                                  const std::filesystem::path& path);
+
 /// A path as a person writes it, made absolute: `~` is the home directory, and a relative path
 /// starts at `base`, or at our working directory if that is empty.
 std::filesystem::path resolve_path(std::string_view text, const std::filesystem::path& base = {});

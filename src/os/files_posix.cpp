@@ -56,4 +56,12 @@ std::string file_stamp(const std::filesystem::path& path) {
              static_cast<std::int64_t>(written.count()));
 }
 
+std::filesystem::path normal_path(const std::filesystem::path& base,
+                                  const std::filesystem::path& path) {
+  std::error_code ignored;
+  // With "." behind it, the normal form always ends in a separator, which is then dropped.
+  const auto full = std::filesystem::absolute(base / path / ".", ignored).lexically_normal();
+  return full.has_relative_path() ? full.parent_path() : full;
+}
+
 }  // namespace shim::os

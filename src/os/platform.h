@@ -13,6 +13,9 @@ std::string_view npm_platform();
 /// The file name of the program called `name`.
 std::filesystem::path program_file(std::string_view name);
 
+/// Whether this is a .cmd or .bat file on Windows. Those need a shell, so we cannot run them.
+bool is_batch_file(const std::filesystem::path& program);
+
 /// The folder of the npm package `name`, if `program` is the launcher that npm installed for it.
 std::optional<std::filesystem::path> npm_package_behind(const std::filesystem::path& program,
                                                         std::string_view name);

@@ -18,6 +18,8 @@ std::string_view npm_platform() {
 
 std::filesystem::path program_file(std::string_view name) { return name; }
 
+bool is_batch_file(const std::filesystem::path& /*program*/) { return false; }
+
 std::optional<std::filesystem::path> npm_package_behind(const std::filesystem::path& program,
                                                         std::string_view name) {
   std::error_code failed;

@@ -11,10 +11,16 @@
 // Facts about this process and its surroundings.
 namespace shim::os {
 
+/// What `main` was given, as UTF-8.
+std::vector<std::string> own_arguments(int argc, char** argv);
+
 /// An empty variable counts as unset.
 std::optional<std::string> env(const std::string& name);
 
 std::map<std::string, std::string> environment();
+
+/// The same for all spellings of one variable's name: Windows ignores their case.
+std::string variable_key(std::string_view name);
 
 std::filesystem::path home_directory();
 

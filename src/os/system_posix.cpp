@@ -23,6 +23,8 @@ namespace shim::os {
 
 namespace fs = std::filesystem;
 
+std::vector<std::string> own_arguments(int argc, char** argv) { return {argv, argv + argc}; }
+
 std::optional<std::string> env(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr || *value == '\0') return std::nullopt;
@@ -39,6 +41,8 @@ std::map<std::string, std::string> environment() {
   }
   return all;
 }
+
+std::string variable_key(std::string_view name) { return std::string(name); }
 
 fs::path home_directory() { return env("HOME").value_or(""); }
 
