@@ -28,6 +28,8 @@ struct Verdict {
   json::value content;
   /// With kAbort, what the call's result should say.
   std::string reason = "The turn was aborted at an approval request.";
+
+  bool grants() const { return decision == kApprove || decision == kApproveForSession; }
 };
 
 /// Puts an approval to a person. `decide` may be called once, later; destroying what is returned

@@ -9,10 +9,6 @@ namespace {
 
 using protocol::ThreadItem;
 
-bool grants(const Verdict& verdict) {
-  return verdict.decision == Verdict::kApprove || verdict.decision == Verdict::kApproveForSession;
-}
-
 template <class Decision>
 Decision decision_for(const Verdict& verdict) {
   if (verdict.decision == Verdict::kApprove) return Decision::kAccept;
@@ -34,7 +30,7 @@ json::value response_to(const protocol::ServerRequest& request, const Verdict& v
       },
       [&](const protocol::PermissionsRequestApprovalParams& params) {
         protocol::PermissionsRequestApprovalResponse response;
-        response.permissions = grants(verdict) ? params.permissions : json::object();
+        response.permissions = verdict.grants() ? params.permissions : json::object();
         if (verdict.decision == Verdict::kApproveForSession) {
           response.scope = protocol::PermissionGrantScope::kSession;
         }
@@ -43,8 +39,8 @@ json::value response_to(const protocol::ServerRequest& request, const Verdict& v
       [&](const protocol::McpServerElicitationRequestParams& /*params*/) {
         using Action = protocol::McpServerElicitationAction;
         protocol::McpServerElicitationRequestResponse response;
-        response.action = grants(verdict) ? Action::kAccept : Action::kDecline;
-        if (grants(verdict) && !verdict.content.is_null()) response.content = verdict.content;
+        response.action = verdict.grants() ? Action::kAccept : Action::kDecline;
+        if (verdict.grants() && !verdict.content.is_null()) response.content = verdict.content;
         return encoded(response);
       },
       [](const protocol::ToolRequestUserInputParams& /*params*/) {
@@ -99,6 +95,8 @@ std::optional<Approval> ApprovalDesk::approval_for(const protocol::ServerRequest
           // Nobody can approve a patch unseen.
           const auto patch = patches_.find({params.thread_id, params.item_id});
           if (patch != patches_.end()) return PatchApproval{params, patch->second};
+        } else if constexpr (std::is_same_v<Params, protocol::McpServerElicitationRequestParams>) {
+          if (!std::holds_alternative<protocol::Unknown>(params.value)) return params;
         } else if constexpr (std::is_constructible_v<Approval, Params>) {
           return params;
         }
@@ -110,7 +108,7 @@ std::optional<Approval> ApprovalDesk::approval_for(const protocol::ServerRequest
 void ApprovalDesk::settle(Place place, const Verdict& verdict) {
   Waiting entry = std::move(*place);
   waiting_.erase(place);
-  if (!grants(verdict)) handlers_.on_declined(method_of(entry.request));
+  if (!verdict.grants()) handlers_.on_declined(method_of(entry.request));
   if (verdict.decision == Verdict::kAbort) handlers_.on_abort(verdict.reason);
   entry.reply(response_to(entry.request, verdict));
 }

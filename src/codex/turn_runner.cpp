@@ -199,6 +199,8 @@ void TurnRunner::warn_all(std::string warning) { add_once(core_->warnings_, std:
 
 const ThreadDefaults& TurnRunner::defaults() const { return core_->context_.defaults; }
 
+Scheduler& TurnRunner::scheduler() const { return core_->context_.scheduler; }
+
 const std::string& TurnRunner::codex_version() const { return core_->version_; }
 
 void TurnRunner::shut_down() { core_->shut_down(); }

@@ -43,6 +43,7 @@ public:
   void warn_all(std::string warning);
 
   const ThreadDefaults& defaults() const;
+  Scheduler& scheduler() const;
 
   /// Of the app-server that started last; empty before the first.
   const std::string& codex_version() const;
