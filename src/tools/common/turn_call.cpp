@@ -35,13 +35,16 @@ std::string activity_in(const protocol::Notification& event) {
 }  // namespace
 
 void run_for_call(codex::TurnRunner& runner, const mcp::CallPtr& call, codex::TurnRequest request,
-                  codex::TurnObserver observer) {
+                  codex::TurnObserver observer, std::optional<AskClient> ask) {
   if (const auto* old = std::get_if<codex::OldThread>(&request.thread)) {
     call->progress(cat("Working in thread ", old->id));
   }
   observer.on_wait = [call](std::string_view why) { call->progress(std::string(why)); };
-  observer.on_thread = [call,
+  const auto thread_id = std::make_shared<std::string>();
+  if (ask) observer.on_approval = approver_for(call, thread_id, std::move(*ask));
+  observer.on_thread = [call, thread_id,
                         next = std::move(observer.on_thread)](const codex::OpenThread& thread) {
+    *thread_id = thread.id;
     call->progress(cat("Working in thread ", thread.id));
     if (next) next(thread);
   };

@@ -1,0 +1,82 @@
+#include "tools/common/ask_client.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/text.h"
+#include "tools/common/elicitation.h"
+
+namespace shim::tools {
+namespace {
+
+using codex::Verdict;
+
+constexpr std::string_view kOutOfRounds =
+    "Codex asked for more approvals than this client allows in one call, so the turn was stopped "
+    "before the next one. What was approved has been done. To go on, send another message to the "
+    "same thread, such as \"Continue\" through `codex-reply`.";
+
+std::string word_in(const json::value& value) {
+  return value.is_string() ? lower(trim(value.get_string())) : "";
+}
+
+Verdict::Decision read_decision(const json::value& decision) {
+  const std::string word = word_in(decision);
+  if (word == "approved") return Verdict::kApprove;
+  if (word == "approved_for_session") return Verdict::kApproveForSession;
+  return word == "abort" ? Verdict::kAbort : Verdict::kDecline;
+}
+
+Verdict verdict_without_answer(mcp::Unanswered why) {
+  if (why == mcp::Unanswered::kNoAnswer) return {};
+  return {.decision = Verdict::kAbort, .reason = std::string(kOutOfRounds)};
+}
+
+}  // namespace
+
+Verdict verdict_of(const json::value& answer, const codex::Approval& approval) {
+  std::vector<Verdict::Decision> votes;
+  if (const auto* action = member(answer, "action")) {
+    votes.push_back(word_in(*action) == "accept" ? Verdict::kApprove : Verdict::kDecline);
+  }
+  if (const auto* decision = member(answer, "decision")) votes.push_back(read_decision(*decision));
+
+  Verdict verdict;
+  if (const auto* content = member(answer, "content")) {
+    if (std::holds_alternative<protocol::McpServerElicitationRequestParams>(approval)) {
+      verdict.content = *content;
+    } else if (const auto* decision = member(*content, "decision");
+               decision != nullptr && !votes.empty()) {
+      // Where an SDK lets no other field out, a refusal comes inside an `accept`.
+      votes.push_back(read_decision(*decision));
+    }
+  }
+  for (const auto strongest :
+       {Verdict::kAbort, Verdict::kDecline, Verdict::kApproveForSession, Verdict::kApprove}) {
+    if (std::find(votes.begin(), votes.end(), strongest) == votes.end()) continue;
+    verdict.decision = strongest;
+    break;
+  }
+  return verdict;
+}
+
+codex::Approver approver_for(mcp::CallPtr call, std::shared_ptr<const std::string> thread_id,
+                             AskClient listeners) {
+  return
+      [call = std::move(call), thread_id = std::move(thread_id), listeners = std::move(listeners)](
+          const codex::Approval& approval, std::function<void(Verdict)> decide) {
+        if (listeners.on_request) listeners.on_request(approval);
+        if (call->client().shows_forms) call->progress("Waiting for an approval");
+        return call->ask(elicitation_for(approval, *thread_id, call->id()),
+                         [approval, on_grant = listeners.on_grant, decide = std::move(decide)](
+                             const Result<json::value, mcp::Unanswered>& answer) {
+                           Verdict verdict = answer ? verdict_of(*answer, approval)
+                                                    : verdict_without_answer(answer.error());
+                           if (on_grant && verdict.grants()) on_grant(approval);
+                           decide(std::move(verdict));
+                         });
+      };
+}
+
+}  // namespace shim::tools

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/json.h"
+#include "codex/protocol.h"
+
+// app-server's values as the removed server spelt them, in approval requests and in events.
+namespace shim::tools {
+
+/// The words of a command that app-server has quoted for a POSIX shell. Nothing is expanded. Text
+/// with an open quote was never a list of words, and stays whole.
+std::vector<std::string> argv_of(std::string_view command);
+
+json::value parsed_commands(const std::vector<protocol::CommandAction>& actions);
+
+json::value changes_by_path(const std::vector<protocol::FileUpdateChange>& changes);
+
+/// "inProgress" as "in_progress".
+std::string snake_case(std::string_view name);
+
+/// Without the members that are null, at any depth.
+json::value without_nulls(json::value value);
+
+/// The lowest eight bits, as two capital digits.
+std::string hex_byte(unsigned bits);
+
+}  // namespace shim::tools
