@@ -2,6 +2,7 @@
 
 #include "tools/common/codex_kinds.h"
 #include "tools/common/turn_call.h"
+#include "tools/legacy/event_stream.h"
 #include "tools/legacy/legacy_result.h"
 
 namespace shim::tools::legacy {
@@ -9,12 +10,23 @@ namespace shim::tools::legacy {
 void Adapter::run(const mcp::CallPtr& call, codex::TurnRequest request,
                   std::vector<std::string> warnings) const {
   codex::TurnObserver observer;
-  observer.on_outcome = [call, warnings = std::move(warnings),
+  AskClient ask;
+  std::shared_ptr<EventStream> stream;
+  if (events) {
+    stream = std::make_shared<EventStream>(
+        runner.scheduler(), call, std::holds_alternative<codex::NewThread>(request.thread));
+    observer.on_thread = std::bind_front(&EventStream::on_thread, stream);
+    observer.on_event = std::bind_front(&EventStream::on_event, stream);
+    ask = {.on_request = std::bind_front(&EventStream::on_approval_request, stream),
+           .on_grant = std::bind_front(&EventStream::on_grant, stream)};
+  }
+  observer.on_outcome = [call, stream, warnings = std::move(warnings),
                          &home = runner.defaults().home](codex::Outcome outcome) {
+    if (stream) stream->on_outcome(outcome);
     outcome.warnings.insert(outcome.warnings.begin(), warnings.begin(), warnings.end());
     call->finish(result_of(std::move(outcome), home));
   };
-  run_for_call(runner, call, std::move(request), std::move(observer));
+  run_for_call(runner, call, std::move(request), std::move(observer), std::move(ask));
 }
 
 mcp::Kind<Duration> timeout_kind() {
