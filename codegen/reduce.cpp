@@ -10,7 +10,7 @@ namespace {
 using Visited = schema::Schema::Visited;
 
 /// Wide enough for a method or a small type, so that a diff shows one change a line.
-constexpr std::size_t kColumns = 200;
+constexpr std::size_t kSchemaColumns = 200;
 
 json::value pruned(const json::value& subschema, const Visited& visited);
 
@@ -64,7 +64,7 @@ json::object used_definitions(const json::value& definitions, const Visited& vis
 
 std::string laid_out(const json::value& value, const std::string& indent) {
   std::string flat = to_json(value);
-  if (!value.is_structured() || indent.size() + flat.size() <= kColumns) return flat;
+  if (!value.is_structured() || indent.size() + flat.size() <= kSchemaColumns) return flat;
   const std::string inner = indent + " ";
   std::vector<std::string> lines;
   if (value.is_array()) {
