@@ -30,7 +30,7 @@ AppServer::AppServer(Scheduler& scheduler, Options options, Handlers handlers)
     : scheduler_(scheduler),
       options_(options),
       handlers_(std::move(handlers)),
-      client_(scheduler, *this, with_rubbish_check(std::move(handlers_.messages))) {}
+      client_(scheduler, *this, with_rubbish_check(std::move(handlers_.messages)), options.stall) {}
 
 AppServerClient::Handlers AppServer::with_rubbish_check(AppServerClient::Handlers handlers) {
   handlers.on_rubbish = [this](std::string_view line) { on_rubbish(line); };
@@ -69,8 +69,7 @@ void AppServer::shake_hands() {
                     protocol::kEventNotifications.end());
   }
   handshake_ = client_.request(
-      params, [this](auto response) { on_initialized(std::move(response)); },
-      std::min(kHandshakeDeadline, options_.stall));
+      params, [this](auto response) { on_initialized(std::move(response)); }, kHandshakeDeadline);
 }
 
 void AppServer::on_initialized(OrFailure<protocol::InitializeResponse> response) {

@@ -1,5 +1,7 @@
 #include "codex/app_server_client.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace shim::codex {
@@ -29,9 +31,11 @@ struct AppServerClient::Request {
   Timer backoff;
 };
 
-AppServerClient::AppServerClient(Scheduler& scheduler, rpc::Transport& transport, Handlers handlers)
+AppServerClient::AppServerClient(Scheduler& scheduler, rpc::Transport& transport, Handlers handlers,
+                                 Duration longest_wait)
     : scheduler_(scheduler),
       handlers_(std::move(handlers)),
+      longest_wait_(longest_wait),
       peer_(
           scheduler, transport,
           {.on_request = [this](std::string_view method, const json::value& params,
@@ -52,8 +56,8 @@ Failure AppServerClient::unreadable(std::string_view method, const Error& error)
 
 Pending AppServerClient::enqueue(Queue& queue, std::string_view method, json::value params,
                                  Duration deadline, rpc::Peer::OnAnswer on_answer) {
-  auto request = std::make_shared<Request>(
-      Request{&queue, method, std::move(params), deadline, std::move(on_answer)});
+  auto request = std::make_shared<Request>(Request{
+      &queue, method, std::move(params), std::min(deadline, longest_wait_), std::move(on_answer)});
   queue.push_back(request);
   send_what_fits();
   return request;

@@ -37,7 +37,9 @@ public:
     std::function<void(std::string_view line)> on_rubbish;
   };
 
-  AppServerClient(Scheduler& scheduler, rpc::Transport& transport, Handlers handlers);
+  /// `longest_wait` caps every request's deadline.
+  AppServerClient(Scheduler& scheduler, rpc::Transport& transport, Handlers handlers,
+                  Duration longest_wait = kDeadline);
 
   void receive(std::string_view bytes) { peer_.receive(bytes); }
 
@@ -83,6 +85,7 @@ private:
 
   Scheduler& scheduler_;
   Handlers handlers_;
+  Duration longest_wait_;
   rpc::Peer peer_;
   Queue urgent_;
   Queue queue_;
