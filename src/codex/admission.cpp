@@ -14,11 +14,15 @@ std::string_view text_of(const TurnRequest& request) {
 }
 
 OrFailure<> check_directory(const std::filesystem::path& cwd) {
+  const auto refuse = [&](std::string_view why) {
+    return Failure{ErrorCode::kBadArguments,
+                   cat("The working directory (`cwd`) ", utf8::excerpt(cwd.string(), 1000), why)};
+  };
+  // Repaired for the wire, the name would be another directory's.
+  if (!utf8::is_valid(cwd.string())) return refuse(" has a name that is not UTF-8.");
   if (os::is_folder(cwd)) return {};
-  return Failure{ErrorCode::kBadArguments,
-                 cat("The working directory (`cwd`) ", utf8::excerpt(cwd.string(), 1000),
-                     os::path_exists(cwd) ? " is not a directory."
-                                          : " is not a directory: it does not exist.")};
+  return refuse(os::path_exists(cwd) ? " is not a directory."
+                                     : " is not a directory: it does not exist.");
 }
 
 }  // namespace
