@@ -61,6 +61,19 @@ std::vector<Process> processes_in(const std::filesystem::path& folder) {
   return found;
 }
 
+std::int64_t pid_below(std::int64_t pid, std::string_view command) {
+  for (const auto& process : descendants_of(pid)) {
+    if (process.command.starts_with(command)) return process.pid;
+  }
+  return 0;
+}
+
+std::size_t process_figure(std::int64_t pid, std::string_view file, std::string_view name) {
+  const std::string text = proc_file(pid, file);
+  const auto place = text.find(cat(name, ":"));
+  return place == std::string::npos ? 0 : std::stoull(text.substr(place + name.size() + 1));
+}
+
 bool is_running(std::int64_t pid) { return find_process(pid).has_value(); }
 
 std::string describe(const std::vector<Process>& processes) {

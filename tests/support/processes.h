@@ -21,6 +21,12 @@ std::vector<Process> descendants_of(std::int64_t pid);
 /// Those whose environment or working directory names `folder`, whoever their parent is now.
 std::vector<Process> processes_in(const std::filesystem::path& folder);
 
+/// The nearest descendant whose command starts so, or 0.
+std::int64_t pid_below(std::int64_t pid, std::string_view command);
+
+/// A number from a file of /proc/PID, such as "VmRSS" from "status"; 0 if there is none.
+std::size_t process_figure(std::int64_t pid, std::string_view file, std::string_view name);
+
 bool is_running(std::int64_t pid);
 
 /// A line a process.

@@ -1,0 +1,139 @@
+// Whatever becomes of Codex, the calls in flight fail with the cause, and the next call works.
+
+#include <csignal>
+
+#include "support/scenario.h"
+
+namespace shim::test {
+namespace {
+
+using namespace script;
+
+/// Long enough for Codex to start on a busy machine, since it caps that too.
+const std::vector<std::string> kShortStall{"--stall-seconds", "4"};
+
+struct Faults : Scenario {
+  std::size_t starts() const { return split(file_text(home.root / "starts"), '\n').size() - 1; }
+};
+
+BOOST_FIXTURE_TEST_SUITE(process_faults, Faults)
+
+BOOST_AUTO_TEST_CASE(a_killed_codex_fails_its_calls_and_leaves_no_command) {
+  start(with_script("echo 'last words' >&2; codex \"$@\""));
+  const Hold hold;
+  model.on("work", {Run{cat(kSleeper, " & ", kSleeper)}});
+  model.on("think", {hold});
+  const auto thread = new_thread({{"sandbox", "danger-full-access"}});
+  const auto working = begin_reply(thread, "work");
+  const auto queued = begin_reply(thread, "queued");
+  const auto thinking = server().begin("codex", {{"prompt", "think"}});
+  await_command();
+  await_arrivals(hold);
+  send_signal(codex_pid(), SIGKILL);
+
+  for (const auto& call : {working, thinking}) {
+    const auto result = server().await(call);
+    BOOST_TEST(result.error_code() == "codex_exited");
+    BOOST_TEST(has(result.text(), "signal 9"));
+    BOOST_TEST(has(result.text(), "last words"));
+    BOOST_TEST(answers(result.thread_id()));
+  }
+  BOOST_TEST(server().await(queued).text() == "echo: queued");
+  BOOST_TEST(!runs());
+  BOOST_TEST(times_asked("work") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_codex_that_is_killed_while_idle_costs_no_call) {
+  const auto thread = new_thread();
+  send_signal(codex_pid(), SIGTERM);
+  BOOST_REQUIRE(eventually([&] { return contains(server().error_output, "exited"); }));
+  BOOST_TEST(answers(thread));
+}
+
+BOOST_AUTO_TEST_CASE(a_frozen_codex_is_ended_with_its_commands) {
+  start({.flags = kShortStall});
+  model.on("work", {Run{std::string(kSleeper)}});
+  const auto thread = new_thread({{"sandbox", "danger-full-access"}});
+  const auto call = begin_reply(thread, "work");
+  await_command();
+  const auto frozen = codex_pid();
+  send_signal(frozen, SIGSTOP);
+
+  const auto result = server().await(call);
+  BOOST_TEST(result.error_code() == "codex_exited");
+  BOOST_TEST(has(result.text(), "answered nothing"));
+  BOOST_TEST(answers(thread));
+  BOOST_TEST(!is_running(frozen));
+  BOOST_TEST(!runs());
+}
+
+BOOST_AUTO_TEST_CASE(a_start_that_dies_is_tried_again_a_bounded_number_of_times) {
+  start(with_script(R"sh(echo >> starts
+    if [ "$(wc -l < starts)" -le 6 ]; then echo 'no database' >&2; exit 3; fi
+    codex "$@")sh"));
+  const auto result = codex({{"prompt", "hello"}});
+  BOOST_TEST(result.is_error);
+  BOOST_TEST(has(result.text(), "exit code 3"));
+  BOOST_TEST(has(result.text(), "no database"));
+  BOOST_TEST(starts() == 5);
+  new_thread();
+  BOOST_TEST(starts() == 7);
+}
+
+BOOST_AUTO_TEST_CASE(a_start_that_never_answers_fails) {
+  start(with_script(cat("[ -e once ] && codex \"$@\"\ntouch once; echo stuck >&2; ", kSleeper),
+                    kShortStall));
+  const auto result = codex({{"prompt", "hello"}});
+  BOOST_TEST(has(result.text(), "initialize"));
+  BOOST_TEST(has(result.text(), "stuck"));
+  new_thread();
+  BOOST_TEST(!runs());
+}
+
+BOOST_AUTO_TEST_CASE(rubbish_fails_the_call_unless_it_is_a_wrappers_greeting) {
+  start(with_script("echo 'Welcome!'; codex \"$@\" | sed -u 's/.*GARBLE.*/Segmentation fault/'"));
+  model.on("break", {Say{"GARBLE"}});
+  const auto thread = new_thread();
+  const auto result = reply(thread, "break");
+  BOOST_TEST(result.error_code() == "codex_exited");
+  BOOST_TEST(has(result.text(), "Segmentation fault"));
+  BOOST_TEST(codex({{"prompt", "next"}}).text() == "echo: next");
+}
+
+BOOST_AUTO_TEST_CASE(endless_reconnects_fail_but_a_quiet_turn_and_one_that_recovers_go_on) {
+  configure("model_providers.mock.stream_max_retries = 100");
+  start({.flags = kShortStall});
+  const Hold hold;
+  model.on("quiet", {hold, Say{"at last"}});
+  model.on("offline", {Drop{}});
+  model.otherwise([&](const ModelRequest& request) -> Script {
+    if (request.prompt() != "flaky") return {Say{"echo: " + request.prompt()}};
+    if (times_asked("flaky") < 2) return {Drop{}};
+    return {Say{"back", "commentary"}, hold, Say{"at last"}};
+  });
+  const auto quiet = server().begin("codex", {{"prompt", "quiet"}});
+  const auto flaky = server().begin("codex", {{"prompt", "flaky"}});
+  await_arrivals(hold, 2);
+
+  const auto result = codex({{"prompt", "offline"}});
+  BOOST_TEST(result.error_code() == "model_error");
+  BOOST_TEST(has(result.text(), "could not reach the model"));
+  BOOST_TEST(has(result.text(), "disconnected"));
+  hold.release();
+  BOOST_TEST(server().await(quiet).text() == "at last");
+  BOOST_TEST(server().await(flaky).text() == "at last");
+  BOOST_TEST(answers(result.thread_id()));
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_login_is_reported_before_any_turn_and_a_new_one_is_noticed) {
+  configure("model_providers.mock.requires_openai_auth = true");
+  BOOST_TEST(has(codex({{"prompt", "hello"}}).text(), "codex login"));
+  BOOST_TEST(sent("turn/start").empty());
+  write_file(home.codex_home / "auth.json", R"({"OPENAI_API_KEY": "not-a-real-key"})");
+  new_thread();
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test

@@ -1,0 +1,94 @@
+// However we end, nothing that we started is left.
+
+#include <csignal>
+
+#include "support/scenario.h"
+
+namespace shim::test {
+namespace {
+
+using namespace script;
+
+struct Exits : Scenario {
+  Exits() { model.on("work", {Run{cat(kSleeper, " & ", kSleeper)}}); }
+
+  void start_work() {
+    server().begin("codex", {{"prompt", "work"}, {"sandbox", "danger-full-access"}});
+    await_command();
+  }
+
+  bool exits() {
+    return eventually([&] { return server().exit_status.has_value(); });
+  }
+
+  void check_all_gone() {
+    const Instant start = loop.now();
+    BOOST_TEST(eventually([&] { return processes().empty(); }, 20s), describe(processes()));
+    BOOST_TEST_MESSAGE("all gone after " << (loop.now() - start) / 1ms << " ms");
+  }
+};
+
+BOOST_FIXTURE_TEST_SUITE(exits, Exits)
+
+BOOST_AUTO_TEST_CASE(a_signal_ends_us_and_then_codex_and_its_commands) {
+  for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+    BOOST_TEST_INFO_SCOPE("signal " << signal);
+    start({.env = {{"CODEX_BIN", codex_launcher().string()}}, .tap = false});
+    start_work();
+    send_signal(server().process().pid(), signal);
+    check_all_gone();
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_signal_ends_codexs_own_mcp_servers) {
+  configure("mcp_servers.deaf = { command = \"sleep\", args = [\"986\"] }");
+  server().begin("codex", {{"prompt", "hello"}});
+  await_command("sleep 986");
+  send_signal(server().process().pid(), SIGTERM);
+  check_all_gone();
+}
+
+BOOST_AUTO_TEST_CASE(we_do_not_wait_for_codex) {
+  start_work();
+  const auto frozen = codex_pid();
+  send_signal(frozen, SIGSTOP);
+  send_signal(server().process().pid(), SIGTERM);
+  BOOST_TEST(exits());
+  send_signal(frozen, SIGCONT);
+  check_all_gone();
+}
+
+BOOST_AUTO_TEST_CASE(at_the_end_of_input_calls_finish_with_their_approvals_declined) {
+  start({.handshake = Handshake{.capabilities = {{"elicitation", json::object()}}}});
+  std::optional<rpc::Reply> question;
+  server().on_elicitation = [&](const json::value&, rpc::Reply answer) {
+    question.emplace(std::move(answer));
+  };
+  model.on("escalate", {Run{"touch one", "first"}, Run{"touch two", "second"}, in_background(),
+                        Say{"finished"}});
+  const auto thread = new_thread();
+  const auto asking = begin_reply(thread, "escalate");
+  const auto queued = begin_reply(thread, "queued");
+  BOOST_REQUIRE(eventually([&] { return question.has_value(); }));
+  BOOST_TEST(server().close().value().success());
+
+  BOOST_TEST(server().await(asking).text() == "finished");
+  BOOST_TEST(server().await(asking).list("declinedRequests").size() == 2);
+  BOOST_TEST(server().await(queued).text() == "echo: queued");
+  BOOST_TEST(os::list_folder(project).empty());
+  check_all_gone();
+}
+
+BOOST_AUTO_TEST_CASE(with_the_output_closed_too_calls_stop) {
+  start(through_relay());
+  start_work();
+  server().process().close_input();
+  send_signal(relay_pid(), SIGKILL);
+  check_all_gone();
+  BOOST_TEST(exits());
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test
