@@ -1,0 +1,248 @@
+#include "soak/soak.h"
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <list>
+#include <set>
+
+#include "base/text.h"
+#include "diagnostics/mcp_client.h"
+#include "diagnostics/scripted_home.h"
+#include "diagnostics/scripted_model.h"
+#include "os/files.h"
+#include "soak/workload.h"
+#include "support/places.h"
+#include "support/processes.h"
+
+namespace shim::soak {
+namespace {
+
+using diagnostics::McpClient;
+
+constexpr std::size_t kAtOnce = 8;
+/// More than stay loaded, so that replies meet loaded and unloaded threads.
+constexpr std::size_t kRecentThreads = 20;
+constexpr Duration kHang = 90s;
+constexpr Duration kTimeToDie = 10s;
+
+template <class Outcome>
+void require(const Outcome& outcome) {
+  if (!outcome) throw std::runtime_error(outcome.error().message);
+}
+
+/// Two servers share one home and its threads. The steady one has its Codex killed, and is
+/// measured; the other is killed itself.
+class Soak {
+public:
+  explicit Soak(const Options& options) : options_(options), dice_(options.seed) {
+    require(model_.listen());
+    require(home_.configure(model_.url()));
+    require(os::make_private_folder(outside_));
+    model_.recording = false;
+    model_.otherwise(std::bind_front(&Soak::respond, this));
+    steady_ = start_server();
+    victim_ = start_server();
+  }
+
+  Report run() {
+    const std::string config = os::file_stamp(home_.config_file);
+    report_.warm = run_up_to(options_.calls / 10);
+    report_.last = run_up_to(options_.calls);
+    for (const auto& file : os::list_folder(outside_)) {
+      if (confined_.contains(file.filename()))
+        blame(report_.wrong, "a sandbox let through ", file.string());
+    }
+    if (os::file_stamp(home_.config_file) != config) blame(report_.wrong, "config.toml changed");
+    for (auto* server : {steady_.get(), victim_.get()}) {
+      const auto status = server->close();
+      check_log(*server, status && status->success());
+    }
+    wait_for([&] { return test::processes_in(home_.root).empty(); }, kTimeToDie);
+    kill_orphans("");
+    return report_;
+  }
+
+private:
+  struct Flight {
+    Plan plan;
+    McpClient* server;
+    /// Empty for a call that starts one.
+    std::string thread_id;
+    bool confined;
+    diagnostics::PendingCall call;
+    Instant began;
+  };
+
+  template <class... Words>
+  static void blame(std::size_t& count, const Words&... words) {
+    ++count;
+    std::cout << cat("FAULT: ", words...) << std::endl;
+  }
+
+  std::unique_ptr<McpClient> start_server() {
+    os::Command command{options_.binary, {"--idle-seconds", "2", "--codex-bin", options_.codex}};
+    home_.enter(command);
+    command.env["HOME"] = home_.root.string();
+    auto server = std::make_unique<McpClient>(loop_);
+    server->recording = false;
+    server->on_elicitation = [approve = false](const json::value&, rpc::Reply reply) mutable {
+      approve = !approve;
+      reply(json::object{{"action", approve ? "accept" : "decline"}});
+    };
+    require(server->start(command));
+    require(server->initialize({.capabilities = {{"elicitation", json::object()}}}));
+    return server;
+  }
+
+  script::Script respond(const diagnostics::ModelRequest& request) {
+    const Plan& plan = plans_.at(number_in(request.prompt()));
+    if (request.prompt() == plan.prompt() &&
+        std::ranges::count(request.user_messages, plan.prompt()) > 1) {
+      blame(report_.wrong, "call ", plan.number, " was sent twice");
+    }
+    return plan.respond(request, outside_);
+  }
+
+  void wait_for(const std::function<bool()>& holds, Duration limit) {
+    for (const Instant end = loop_.now() + limit; !holds() && loop_.now() < end;) pause(50ms);
+  }
+
+  void pause(Duration span) {
+    loop_.run_until([] { return false; }, span);
+  }
+
+  Footprint run_up_to(std::size_t calls) {
+    while (plans_.size() < calls || !flights_.empty()) {
+      if (plans_.size() < calls && flights_.size() < kAtOnce) begin_call();
+      pause(2ms);
+      flights_.remove_if([this](const Flight& flight) { return settle(flight); });
+    }
+    const auto pid = steady_->process().pid();
+    wait_for([&] { return test::descendants_of(pid).empty(); }, kHang);
+    if (!test::descendants_of(pid).empty()) blame(report_.hangs, "Codex is never stopped");
+    pause(1s);
+    return {test::process_figure(pid, "status", "VmRSS"),
+            os::list_folder(cat("/proc/", pid, "/fd")).size()};
+  }
+
+  void begin_call() {
+    const Plan plan = plans_.emplace_back(Plan::draw(plans_.size(), dice_));
+    McpClient& server = dice_.percent(20) ? *victim_ : *steady_;
+    const std::size_t place = dice_.below(kRecentThreads * 3 / 2);
+    const std::size_t sandbox = dice_.below(3);
+    const std::string thread_id = place < threads_.size() ? threads_[place] : "";
+
+    json::object arguments{{"prompt", plan.prompt()}};
+    if (plan.timeout)
+      arguments["timeout-seconds"] = static_cast<double>(plan.timeout->count()) / 1000;
+    if (thread_id.empty()) {
+      arguments["sandbox"] =
+          std::array{"danger-full-access", "workspace-write", "read-only"}.at(sandbox);
+    } else {
+      arguments["threadId"] = thread_id;
+    }
+    flights_.push_back({plan, &server, thread_id, sandbox > 0,
+                        server.begin(thread_id.empty() ? "codex" : "codex-reply", arguments),
+                        loop_.now()});
+    if (dice_.percent(2)) kill_codex();
+    if (dice_.percent(1)) kill_victim();
+  }
+
+  void kill_codex() {
+    const auto pid =
+        test::pid_below(steady_->process().pid(), options_.codex.string() + " app-server");
+    if (pid == 0 || ::kill(static_cast<pid_t>(pid), SIGKILL) != 0) return;
+    ++report_.codex_kills;
+    // Until the server has noticed, it may still give the dead Codex a call.
+    disturbed_until_ = loop_.now() + 1s;
+  }
+
+  void kill_victim() {
+    ++report_.server_kills % 2 == 0 ? victim_->process().terminate() : victim_->process().kill();
+    report_.failed += flights_.remove_if([this](const Flight& flight) {
+      if (flight.server != victim_.get()) return false;
+      watch_for_orphan(flight.plan);
+      return true;
+    });
+    check_log(*victim_, true);
+    victim_ = start_server();
+  }
+
+  /// Says whether the call is over.
+  bool settle(const Flight& flight) {
+    const auto age = loop_.now() - flight.began;
+    if (flight.call.done()) {
+      judge(flight, **flight.call.result);
+    } else if (age > flight.plan.cancel_after.value_or(kHang)) {
+      flight.server->cancel(flight.call);
+      if (flight.plan.cancel_after) ++report_.cancelled;
+      if (!flight.plan.cancel_after) blame(report_.hangs, "call ", flight.plan.number, " hangs");
+    } else {
+      return false;
+    }
+    watch_for_orphan(flight.plan);
+    return true;
+  }
+
+  void judge(const Flight& flight, const diagnostics::ToolResult& result) {
+    const bool disturbed = flight.server == steady_.get() && flight.began < disturbed_until_;
+    std::string fault = flight.plan.fault_in(result, disturbed);
+    if (fault.empty() && !flight.thread_id.empty() && result.thread_id() != flight.thread_id) {
+      fault = cat("it ran in ", result.thread_id());
+    }
+    if (!fault.empty()) {
+      return blame(report_.wrong, "call ", flight.plan.number, " (", flight.thread_id,
+                   "): ", fault);
+    }
+    ++(result.is_error ? report_.failed : report_.answered);
+    if (!flight.thread_id.empty() || result.thread_id().empty()) return;
+    if (flight.confined) confined_.insert(result.thread_id());
+    // A Codex that is killed in a thread's first turn may not have stored the thread.
+    if (!(result.is_error && disturbed)) threads_.push_back(result.thread_id());
+    if (threads_.size() > kRecentThreads) threads_.pop_front();
+  }
+
+  void watch_for_orphan(const Plan& plan) {
+    if (!plan.endless()) return;
+    watches_.push_back(loop_.after(kTimeToDie, [this, plan] { kill_orphans(plan.sleeper()); }));
+  }
+
+  /// Those with this command line, or all.
+  void kill_orphans(const std::string& command) {
+    for (const auto& process : test::processes_in(home_.root)) {
+      if (!command.empty() && process.command != command) continue;
+      blame(report_.orphans, "still running: ", process.command);
+      ::kill(static_cast<pid_t>(process.pid), SIGKILL);
+    }
+  }
+
+  void check_log(const McpClient& server, bool ended_well) {
+    if (ended_well && server.rubbish.empty() && !contains(server.error_output, "Sanitizer")) return;
+    blame(report_.crashes, "a server went wrong:\n", join(server.rubbish, "\n"),
+          server.error_output);
+  }
+
+  Options options_;
+  Dice dice_;
+  os::EventLoop loop_;
+  diagnostics::ScriptedModel model_{loop_};
+  const diagnostics::ScriptedHome home_{test::homes_folder()};
+  const std::filesystem::path outside_ = home_.root / "outside";
+  std::unique_ptr<McpClient> steady_;
+  std::unique_ptr<McpClient> victim_;
+  std::deque<Plan> plans_;
+  std::list<Flight> flights_;
+  std::deque<std::string> threads_;
+  /// The threads that may not write `outside_`.
+  std::set<std::string> confined_;
+  std::vector<Timer> watches_;
+  Instant disturbed_until_;
+  Report report_;
+};
+
+}  // namespace
+
+Report run(const Options& options) { return Soak(options).run(); }
+
+}  // namespace shim::soak
