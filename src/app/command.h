@@ -27,6 +27,7 @@ struct Command {
 int wrong_usage(std::string_view problem);
 
 Command serve_command();
+Command install_command();
 Command smoke_command();
 Command doctor_command();
 

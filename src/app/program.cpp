@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "base/version.h"
 #include "codex/installation.h"
+#include "os/platform.h"
 #include "os/streams.h"
 #include "os/system.h"
 
@@ -18,6 +19,7 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       serve_command(),
+      install_command(),
       smoke_command(),
       doctor_command(),
   };
@@ -56,7 +58,13 @@ std::string help_for(const Command& command) {
 int hand_to_codex(const Words& words) {
   constexpr int kNotFound = 127;
   const auto real = codex::locate_codex(std::nullopt);
-  log((real ? os::become({.program = real->path, .args = words}) : real.error()).message);
+  if (!real) {
+    log(real.error().message);
+    return kNotFound;
+  }
+  auto command = os::is_batch_file(real->path) ? real->command : os::Command{.program = real->path};
+  command.args = words;
+  log(os::become(command).message);
   return kNotFound;
 }
 

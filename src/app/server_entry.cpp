@@ -1,0 +1,90 @@
+#include "app/server_entry.h"
+
+#include <algorithm>
+#include <array>
+
+#include "app/command.h"
+#include "app/old_form.h"
+#include "base/scrub.h"
+#include "base/text.h"
+#include "base/version.h"
+
+namespace shim::app {
+namespace {
+
+/// The command, then its arguments.
+Words words_of(const json::value& entry) {
+  const auto command = string_member(entry, "command");
+  if (!command) return {};
+  Words words{std::string(*command)};
+  if (const auto* args = member(entry, "args"); args && args->is_array()) {
+    for (const auto& word : args->get_array()) {
+      words.push_back(word.is_string() ? std::string(word.get_string()) : to_json(word));
+    }
+  }
+  return words;
+}
+
+/// "codex" for `C:\npm\Codex.cmd` and for `@openai/codex@0.153.4`.
+std::string program_name(std::string_view word) {
+  // With no separator, npos + 1 is 0.
+  const auto file = trim(word.substr(word.find_last_of("/\\") + 1));
+  return lower(file.substr(0, file.find_first_of(".@")));
+}
+
+/// Any other wrapper, such as ssh or docker, may be what confines Codex, and must not be dropped.
+bool only_launches(const std::string& word) {
+  constexpr std::array kLaunchers{"npx", "bunx", "pnpx", "pnpm", "yarn",
+                                  "dlx", "node", "cmd",  "-y",   "--yes"};
+  return lower(word) == "/c" || std::ranges::count(kLaunchers, program_name(word)) > 0;
+}
+
+json::array arguments_for(Words words, const Target& target) {
+  if (target.codex) {
+    std::erase_if(words, [](const auto& word) { return word.starts_with("--codex-bin="); });
+    const auto given = std::ranges::find(words, "--codex-bin");
+    words.erase(given, words.end() - given < 2 ? words.end() : given + 2);
+    words.insert(words.end(), {"--codex-bin", *target.codex});
+  }
+  return json::array(words.begin(), words.end());
+}
+
+}  // namespace
+
+json::object new_entry(const Target& target) {
+  return {{"type", "stdio"}, {"command", target.program}, {"args", arguments_for({}, target)}};
+}
+
+Result<Migration> migrate_entry(const json::object& old, const Target& target) {
+  const Words words = words_of(old);
+  const auto program = std::ranges::find_if_not(words, only_launches);
+  const std::string name = program == words.end() ? "" : program_name(*program);
+  const Error foreign{cat("it does not run `codex mcp-server` or ", kProgramName, " directly")};
+  if (name != "codex" && name != kProgramName) return foreign;
+
+  const Words args(program + 1, words.end());
+  const Flags flags = serve_command().flags + foreign_flags();
+  auto line = parse_command_line(flags, args);
+  if (!line) return Error{cat("it would not start: ", line.error().message)};
+  const bool old_form = line->operands == Words{std::string(kOldFormWord)};
+  if (!old_form && (name == "codex" || !line->operands.empty())) return foreign;
+
+  Migration migration{old, old_form ? drop_ignored_flags(*line) : ""};
+  migration.entry["command"] = target.program;
+  migration.entry["args"] = arguments_for(args, target);
+  return migration;
+}
+
+std::string describe_entry(const json::object& entry) {
+  Words shown;
+  for (const auto& word : words_of(entry)) shown.push_back(shell_word(without_secrets(word)));
+  if (shown.empty()) return "a remote server";
+  Words names;
+  if (const auto* env = entry.if_contains("env"); env && env->is_object()) {
+    for (const auto& variable : env->get_object()) names.emplace_back(variable.key());
+  }
+  if (!names.empty()) shown.push_back(cat(" (environment: ", join(names, ", "), ")"));
+  return without_ansi(join(shown, " "));
+}
+
+}  // namespace shim::app
