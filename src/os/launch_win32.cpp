@@ -130,10 +130,16 @@ Result<std::int64_t> start_detached(const Command& command, const std::filesyste
       open_shared(log.c_str(), GENERIC_WRITE, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, owner_only());
   if (!input || !output) return system_error(cat("cannot open ", log.string()));
   const std::array<HANDLE, 3> streams{input.get(), output.get(), output.get()};
-  auto process = launch(command, streams, nullptr, kOwnConsole | CREATE_BREAKAWAY_FROM_JOB);
+  const auto job = make_job(JOB_OBJECT_LIMIT_BREAKAWAY_OK);
+  if (!job) return job.error();
+  auto process = launch(command, streams, job->get(), kOwnConsole | CREATE_BREAKAWAY_FROM_JOB);
   // Our client's job may let nothing leave. Then the process lasts only as long as that job.
-  if (!process) process = launch(command, streams, nullptr, kOwnConsole);
+  if (!process) process = launch(command, streams, job->get(), kOwnConsole);
   if (!process) return process.error();
+  // It keeps its own job open, so its descendants end with it and not with us.
+  HANDLE theirs = nullptr;
+  ::DuplicateHandle(::GetCurrentProcess(), job->get(), process->get(), &theirs, 0, FALSE,
+                    DUPLICATE_SAME_ACCESS);
   return ::GetProcessId(process->get());
 }
 

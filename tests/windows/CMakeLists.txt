@@ -1,6 +1,16 @@
 add_executable(puppet puppet/main.cpp)
 target_link_libraries(puppet PRIVATE shim_os)
-set_target_properties(puppet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-shim_unit_tests(windows USES shim_codex)
-add_dependencies(unit_windows puppet)
+# Rust programs need this library of Windows 10, which Wine 8 lacks.
+add_library(bcryptprimitives SHARED wine/bcryptprimitives.cpp)
+target_link_options(bcryptprimitives PRIVATE -static)
+set_target_properties(bcryptprimitives PROPERTIES PREFIX "")
+
+set_target_properties(puppet bcryptprimitives PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+shim_test_program(windows_tests USES shim_codex shim_diagnostics)
+add_dependencies(windows_tests puppet bcryptprimitives codex-mcp-shim)
+add_test(NAME windows COMMAND windows_tests)
+set_tests_properties(windows PROPERTIES TIMEOUT 900
+  ENVIRONMENT SHIM_TEST_NPM_PREFIX=Z:${SHIM_DEPS}/windows)

@@ -12,6 +12,13 @@ inline std::filesystem::path test_program(std::string_view name) {
   return os::own_executable().parent_path() / cat(name, ".exe");
 }
 
+/// What npm on Windows puts in `bin` for Codex, whose folder is `package` from there.
+inline void add_npm_launcher(const std::filesystem::path& bin, std::string_view package) {
+  write_file(bin / "codex", "#!/bin/sh\n");
+  write_file(bin / "codex.cmd",
+             cat("@ECHO off\r\n\"%_prog%\"  \"%dp0%\\", package, "\\bin\\codex.js\" %*\r\n"));
+}
+
 /// Sets a variable of this process while it lives.
 class Variable {
 public:
@@ -50,6 +57,11 @@ struct WindowsFixture : ScratchFolder {
   os::EventLoop loop;
 
   WindowsFixture() { must(os::make_private_folder(awkward)); }
+
+  bool eventually(const std::function<bool()>& holds) {
+    for (int i = 0; i < 3000 && !holds(); ++i) loop.run_until([] { return false; }, 20ms);
+    return holds();
+  }
 };
 
 }  // namespace shim::test

@@ -18,19 +18,13 @@ struct InstallationFixture : WindowsFixture {
     return native;
   }
 
-  static void add_launcher(const fs::path& bin, std::string_view package) {
-    write_file(bin / "codex", "#!/bin/sh\n");
-    write_file(bin / "codex.cmd",
-               cat("@ECHO off\r\n\"%_prog%\" \"%dp0%\\", package, "\\bin\\codex.js\" %*\r\n"));
-  }
-
   static std::string found() { return must(codex::locate_codex({})).command.program.string(); }
 };
 
 BOOST_FIXTURE_TEST_SUITE(installation, InstallationFixture)
 
 BOOST_AUTO_TEST_CASE(the_program_behind_a_global_npm_launcher) {
-  add_launcher(awkward, R"(node_modules\@openai\codex)");
+  add_npm_launcher(awkward, R"(node_modules\@openai\codex)");
   const auto native =
       add_platform_package(awkward / R"(node_modules\@openai\codex\node_modules\@openai)");
   const Variable path("PATH", cat(R"(C:\none;;")", awkward.string(), "\""));
@@ -38,7 +32,7 @@ BOOST_AUTO_TEST_CASE(the_program_behind_a_global_npm_launcher) {
 }
 
 BOOST_AUTO_TEST_CASE(the_program_behind_a_projects_launcher) {
-  add_launcher(awkward / R"(node_modules\.bin)", R"(..\@openai\codex)");
+  add_npm_launcher(awkward / R"(node_modules\.bin)", R"(..\@openai\codex)");
   const auto native = add_platform_package(awkward / R"(node_modules\@openai)");
   const Variable named("CODEX_BIN", (awkward / "node_modules/.bin/codex.cmd").string());
   BOOST_TEST(found() == native.string());

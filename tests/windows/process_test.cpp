@@ -100,11 +100,15 @@ BOOST_AUTO_TEST_CASE(descendants_end_when_we_are_killed) {
   BOOST_TEST(sleeper.ends());
 }
 
-BOOST_AUTO_TEST_CASE(a_detached_process_writes_its_log) {
+BOOST_AUTO_TEST_CASE(a_detached_process_runs_on_and_takes_its_descendants_with_it) {
   const auto log = awkward / "log";
-  must(os::start_detached(puppet({"report", "detached"}), log));
-  for (int i = 0; i < 3000 && file_text(log).empty(); ++i) ::Sleep(20);
-  BOOST_TEST(has(file_text(log), R"(["detached"])"));
+  const auto pid = must(os::start_detached(puppet({"app-server"}), log));
+  const Watched detached(pid);
+  BOOST_REQUIRE(eventually([&] { return !file_text(log).empty(); }));
+  const Watched sleeper(std::stoll(file_text(log)));
+  BOOST_TEST((detached.runs() && sleeper.runs()));
+  detached.kill();
+  BOOST_TEST(sleeper.ends());
 }
 
 BOOST_AUTO_TEST_CASE(locks_exclude_other_processes_and_go_with_their_holder) {

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "os/child.h"
+#include "os/files.h"
 #include "os/lock_table.h"
 #include "os/streams.h"
 #include "os/system.h"
@@ -47,6 +48,14 @@ void supervise() {
   loop.run_until([] { return false; }, 120s);
 }
 
+/// A Codex that starts a command, and then answers nothing and ignores the end of its input.
+void freeze() {
+  const std::string pid = cat(start_plain_sleeper(), "\n");
+  os::write_stream(os::Stream::kError, pid);
+  if (const auto file = os::env("PUPPET_PID_FILE")) os::write_private_file(*file, pid);
+  ::Sleep(120'000);
+}
+
 void hold_lock(const Words& words) {
   const auto lock = os::LockTable::open(words.at(0))->try_lock(words.at(1));
   say(lock ? "held\n" : "taken\n");
@@ -57,6 +66,7 @@ int play(const std::string& part, const Words& words) {
   if (part == "report") report(words);
   if (part == "sleep") ::Sleep(120'000);
   if (part == "supervise") supervise();
+  if (part == "app-server") freeze();
   if (part == "lock") hold_lock(words);
   if (part == "parent") say(cat(start_plain_sleeper(), "\n"));
   if (part == "copy" || part == "parent") copy_input();
