@@ -20,7 +20,9 @@ endif()
 
 find_package(Threads REQUIRED)
 # Boost.Process is header-only in 1.81 and a library in newer releases.
+set(Boost_USE_STATIC_LIBS ${SHIM_STATIC})
 find_package(Boost 1.81 CONFIG REQUIRED OPTIONAL_COMPONENTS process)
+unset(Boost_USE_STATIC_LIBS)
 # Boost.JSON is compiled once, in base, so that every platform needs Boost's headers alone.
 add_compile_definitions(BOOST_ALL_NO_LIB BOOST_JSON_STATIC_LINK)
 

@@ -12,6 +12,9 @@ have() { command -v "$1" >/dev/null; }
 # The lines of tools/npm-packages.txt.
 npm_packages() { grep -v -e '^#' -e '^$' tools/npm-packages.txt; }
 
+# Such as @openai/codex@0.177.4.
+newest_codex() { npm_packages | awk 'NR == 1 { print $2 }'; }
+
 # Names the pinned Codex in CODEX_BIN if the machine has none of its own.
 ensure_codex() {
   if [ -n "${CODEX_BIN:-}" ] || have codex; then return; fi
@@ -33,14 +36,28 @@ build_program() {
   cmake --build build --parallel "$jobs" --target codex-mcp-shim
 }
 
-# run_tests FOLDER [CTEST FLAGS], with loopback as the only network where the system allows that.
-run_tests() {
-  local ctest=(ctest --parallel $((jobs + 1)) --output-on-failure --no-tests=error --test-dir "$@")
+# build_for_windows [BUILD FLAGS], in build/windows. The generator has to run on this machine.
+build_for_windows() {
+  configure build
+  cmake --build build --parallel "$jobs" --target shim-codegen
+  configure build/windows --toolchain tools/packaging/mingw-w64.cmake -DSHIM_TESTS=ON \
+    -DSHIM_WERROR="${SHIM_WERROR:-OFF}" -DSHIM_GENERATOR="$PWD/build/codegen/shim-codegen"
+  cmake --build build/windows --parallel "$jobs" "$@"
+}
+
+# offline COMMAND...: runs it with loopback as the only network, where the system allows that.
+offline() {
+  local flags
   for flags in -n -rn; do
     if unshare "$flags" ip link set lo up 2>/dev/null; then
-      unshare "$flags" sh -c 'ip link set lo up && exec "$@"' sh "${ctest[@]}"
+      unshare "$flags" sh -c 'ip link set lo up && exec "$@"' sh "$@"
       return
     fi
   done
-  "${ctest[@]}"
+  "$@"
 }
+
+ctest=(ctest --parallel $((jobs + 1)) --output-on-failure --no-tests=error --test-dir)
+
+# run_tests FOLDER [CTEST FLAGS]
+run_tests() { offline "${ctest[@]}" "$@"; }
