@@ -68,13 +68,4 @@ std::optional<Type> kind_enum(const Type& type) {
   return Type{.kind = Type::kEnum, .name = type.name + ".kind", .values = type.values};
 }
 
-std::vector<const schema::Method*> methods_of(const schema::Contract& contract,
-                                              const schema::Channel& channel) {
-  std::vector<const schema::Method*> methods;
-  for (const auto& method : contract.methods) {
-    if (method.channel == &channel) methods.push_back(&method);
-  }
-  return methods;
-}
-
 }  // namespace shim::codegen

@@ -20,8 +20,4 @@ Result<Catalog> make_catalog(const schema::Contract& contract);
 /// The enum `Kind` that holds the plain strings of a union, if it takes any.
 std::optional<schema::Type> kind_enum(const schema::Type& type);
 
-/// The methods of one channel.
-std::vector<const schema::Method*> methods_of(const schema::Contract& contract,
-                                              const schema::Channel& channel);
-
 }  // namespace shim::codegen

@@ -7,10 +7,9 @@ namespace shim::codegen {
 namespace {
 
 Code with_banner(const schema::Contract& contract) {
-  const auto release = string_member(contract.schema->document(), schema::kReleaseKey);
   Code code;
   code.line("// Generated for ", kProgramName, " ", program_version(), " from the schema of Codex ",
-            release.value_or("(unknown)"), ".");
+            contract.schema->release(), ".");
   code.line("// Do not edit: change schema/manifest/ and run tools/update-schema.");
   code.line();
   return code;

@@ -39,6 +39,8 @@ json::value pruned(const json::value& subschema, const Visited& visited) {
   json::object out;
   if (!visited.contains(&subschema)) {
     out[schema::kPruned] = true;
+    // The default of a field that we leave out is what we get.
+    if (const auto* fallback = member(subschema, "default")) out["default"] = *fallback;
     return out;
   }
   if (!subschema.is_object()) return subschema;
@@ -53,7 +55,7 @@ json::value pruned(const json::value& subschema, const Visited& visited) {
 json::object used_definitions(const json::value& definitions, const Visited& visited) {
   json::object out;
   for (const auto& one : definitions.as_object()) {
-    if (one.key() == "v2") {
+    if (one.key() == schema::kNestedGroup) {
       out[one.key()] = used_definitions(one.value(), visited);
     } else if (visited.contains(&one.value())) {
       out[one.key()] = pruned(one.value(), visited);

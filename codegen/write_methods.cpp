@@ -70,11 +70,8 @@ void write_names(std::string_view constant, const schema::Names& names, Code& co
 }
 
 void write_notification_names(const Contract& contract, Code& code) {
-  schema::Names unused;
+  schema::Names unused = names_of(contract.schema->messages(schema::kNotifications));
   schema::Names events;
-  for (const auto& message : contract.schema->messages(schema::kNotifications)) {
-    unused.insert(message.first);
-  }
   for (const auto* method : methods_of(contract, schema::kNotifications)) {
     unused.erase(method->entry.name);
     if (method->entry.topics == schema::Words{"events"}) events.insert(method->entry.name);

@@ -30,5 +30,7 @@ Command serve_command();
 Command install_command();
 Command smoke_command();
 Command doctor_command();
+Command check_schema_command();
+Command background_check_command();
 
 }  // namespace shim::app

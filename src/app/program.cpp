@@ -22,6 +22,8 @@ std::vector<Command> all_commands() {
       install_command(),
       smoke_command(),
       doctor_command(),
+      check_schema_command(),
+      background_check_command(),
   };
 }
 

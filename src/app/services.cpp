@@ -1,5 +1,6 @@
 #include "app/services.h"
 
+#include "app/command.h"
 #include "os/orphans.h"
 #include "os/system.h"
 
@@ -23,15 +24,24 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
 }
 
 codex::TurnRunner& Services::runner() {
-  if (!runner_)
-    runner_ = std::make_unique<codex::TurnRunner>(loop_, runner_options(loop_, options_));
+  if (runner_) return *runner_;
+  auto settings = runner_options(loop_, options_);
+  alarm_.emplace(loop_, diagnostics::Verdicts(codex::state_folder(settings.defaults.home)),
+                 [this](std::string warning) { runner_->warn_all(std::move(warning)); });
+  settings.on_codex_started = [this](const codex::Installation& found, const std::string& version) {
+    alarm_->on_codex_started(version, {os::own_executable(),
+                                       {std::string(background_check_command().name), "--codex-bin",
+                                        found.path.string()}});
+  };
+  runner_ = std::make_unique<codex::TurnRunner>(loop_, std::move(settings));
   return *runner_;
 }
 
 void Services::shut_down() {
   if (!runner_) return;
   runner_->shut_down();
-  loop_.run_until([this] { return runner_->at_rest(); }, 10s);
+  alarm_->stop();
+  loop_.run_until([this] { return runner_->at_rest() && alarm_->at_rest(); }, 10s);
 }
 
 }  // namespace shim::app

@@ -4,6 +4,7 @@
 
 #include "app/options.h"
 #include "codex/turn_runner.h"
+#include "diagnostics/check_schema_alarm.h"
 #include "os/event_loop.h"
 
 namespace shim::app {
@@ -26,6 +27,7 @@ public:
 private:
   os::EventLoop& loop_;
   const Options& options_;
+  std::optional<diagnostics::DriftAlarm> alarm_;
   std::unique_ptr<codex::TurnRunner> runner_;
 };
 

@@ -1,1 +1,1 @@
-shim_layer(diagnostics USES shim_codex)
+shim_layer(diagnostics USES shim_codex shim_schema)

@@ -4,7 +4,8 @@
 
 namespace shim::os {
 
-Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration limit) {
+Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration limit,
+                            const std::function<bool()>& abandoned) {
   Finished finished;
   std::optional<ExitStatus> status;
   auto child = start_child(loop, command,
@@ -13,9 +14,13 @@ Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration li
                             .on_exit = [&](ExitStatus exit) { status = exit; }});
   if (!child) return child.error();
   (*child)->close_input();
-  if (!loop.run_until([&] { return status.has_value(); }, limit)) {
+  const bool in_time = loop.run_until([&] { return status || (abandoned && abandoned()); }, limit);
+  if (!status) {
     (*child)->kill();
-    return Error{cat(command.program.string(), " did not end in ", limit / 1s, " s")};
+    // The caller may go on to remove the folders that it writes in.
+    loop.run_until([&] { return status.has_value(); }, 2s);
+    return Error{cat(command.program.string(),
+                     in_time ? " was stopped" : cat(" did not end in ", limit / 1s, " s"))};
   }
   finished.status = *status;
   return finished;

@@ -11,7 +11,8 @@ struct Finished {
 };
 
 /// Runs `command` with no input, and the event loop until it ends; so no callback may use this.
-/// A command that outlasts `limit` is killed.
-Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration limit);
+/// A command that outlasts `limit` is killed, and so is one that is `abandoned`.
+Result<Finished> run_to_end(EventLoop& loop, const Command& command, Duration limit,
+                            const std::function<bool()>& abandoned = {});
 
 }  // namespace shim::os

@@ -1,4 +1,5 @@
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <boost/algorithm/hex.hpp>
@@ -89,6 +90,8 @@ std::string random_token() {
 void exit_on_stop_signals() {
   for (const int stop : {SIGINT, SIGTERM, SIGHUP}) std::signal(stop, [](int) { ::_exit(0); });
 }
+
+void lower_priority() { ::setpriority(PRIO_PROCESS, 0, 10); }
 
 void release_memory() {
 #ifdef __GLIBC__

@@ -112,6 +112,8 @@ void exit_on_stop_signals() {
       [](DWORD /*event*/) -> BOOL { return ::TerminateProcess(::GetCurrentProcess(), 0); }, TRUE);
 }
 
+void lower_priority() { ::SetPriorityClass(::GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS); }
+
 void release_memory() { ::_heapmin(); }
 
 }  // namespace shim::os

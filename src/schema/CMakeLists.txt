@@ -1,1 +1,17 @@
 shim_layer(schema USES shim_base)
+
+# The drift check needs the manifest and the reduced schema at run time, so they are compiled in.
+set(schema_file ${PROJECT_SOURCE_DIR}/schema/app-server.json)
+file(GLOB manifest_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/manifest/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema_file} ${manifest_files})
+file(READ ${schema_file} schema)
+set(manifest "")
+foreach(path ${manifest_files})
+  get_filename_component(topic ${path} NAME_WE)
+  file(READ ${path} text)
+  string(APPEND manifest "{\"${topic}\", R\"json(${text})json\"},\n")
+endforeach()
+string(SHA256 fingerprint "${PROJECT_VERSION}${manifest}${schema}")
+string(SUBSTRING ${fingerprint} 0 12 fingerprint)
+configure_file(embedded.cpp.in ${PROJECT_BINARY_DIR}/generated/embedded.cpp @ONLY)
+target_sources(shim_schema PRIVATE ${PROJECT_BINARY_DIR}/generated/embedded.cpp)

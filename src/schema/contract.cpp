@@ -15,7 +15,8 @@ public:
   Binder(const Manifest& manifest, const Schema& schema) : manifest_(manifest), schema_(schema) {}
 
   Result<Contract> bind() {
-    Contract contract{.schema = &schema_, .stored = manifest_.stored};
+    Contract contract{
+        .schema = &schema_, .stored = manifest_.stored, .declined = manifest_.declined};
     for (const auto* channel : kChannels) {
       const auto messages = schema_.messages(*channel);
       for (const auto& entry : entries_of(manifest_.methods, channel->section)) {
@@ -131,15 +132,17 @@ private:
   }
 
   void bind_fields(Type& type, std::string_view discriminator) {
-    const auto& entries = entries_of(manifest_.fields, type.name);
+    for (const auto& entry : entries_of(manifest_.fields, type.name)) {
+      type.fields.push_back({entry});
+    }
     if (direction_ == Direction::kSent) {
-      const Names sent = sent_names(entries, discriminator);
+      const Names sent = sent_names(type.fields, discriminator);
       type.shape = type.shape.fitting(sent);
-      for (const auto name : type.shape.required_names()) {
-        if (!sent.contains(name)) problem(type.name, cat("we must send `", name, "`"));
+      for (const auto name : without(type.shape.required_names(), sent)) {
+        problem(type.name, cat("we must send `", name, "`"));
       }
     }
-    for (const auto& entry : entries) type.fields.push_back(bind_field(type, entry));
+    for (auto& field : type.fields) field = bind_field(type, field.entry);
   }
 
   Member bind_field(const Type& owner, const Entry& entry) {
@@ -202,9 +205,17 @@ Result<Contract> make_contract(const Manifest& manifest, const Schema& schema) {
   return Binder(manifest, schema).bind();
 }
 
-Names sent_names(const Entries& fields, std::string_view discriminator) {
+std::vector<const Method*> methods_of(const Contract& contract, const Channel& channel) {
+  std::vector<const Method*> methods;
+  for (const auto& method : contract.methods) {
+    if (method.channel == &channel) methods.push_back(&method);
+  }
+  return methods;
+}
+
+Names sent_names(const std::vector<Member>& fields, std::string_view discriminator) {
   Names names;
-  for (const auto& field : fields) names.insert(field.name);
+  for (const auto& field : fields) names.insert(field.entry.name);
   if (!discriminator.empty()) names.insert(discriminator);
   return names;
 }

@@ -49,13 +49,16 @@ struct Contract {
   const Schema* schema;
   std::vector<Method> methods;
   Words stored;
+  Words declined;
 };
 
 /// Fails, with a line a problem, if the manifest names what the schema lacks, omits what the schema
 /// requires of us, or reaches a construct that has no C++ form.
 Result<Contract> make_contract(const Manifest& manifest, const Schema& schema);
 
+std::vector<const Method*> methods_of(const Contract& contract, const Channel& channel);
+
 /// The fields of an object that we write, with its discriminator if it has one.
-Names sent_names(const Entries& fields, std::string_view discriminator);
+Names sent_names(const std::vector<Member>& fields, std::string_view discriminator);
 
 }  // namespace shim::schema

@@ -68,11 +68,6 @@ Form form_of(const json::value& subschema, JsonKind kind) {
   return form;
 }
 
-bool includes(JsonKind wide, JsonKind narrow) {
-  return wide == narrow || wide == JsonKind::kAny ||
-         (wide == JsonKind::kNumber && narrow == JsonKind::kInteger);
-}
-
 void append(Constraints& to, const Constraints& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -97,6 +92,16 @@ Form merged(Form form, const Form& other) {
 }  // namespace
 
 std::string_view word_for(JsonKind kind) { return kKindWords.at(static_cast<std::size_t>(kind)); }
+
+bool includes(JsonKind wide, JsonKind narrow) {
+  return wide == narrow || wide == JsonKind::kAny ||
+         (wide == JsonKind::kNumber && narrow == JsonKind::kInteger);
+}
+
+Names without(Names names, const Names& others) {
+  for (const auto other : others) names.erase(other);
+  return names;
+}
 
 Forms unsupported_forms(std::string_view keyword) { return {Form{.unsupported = keyword}}; }
 

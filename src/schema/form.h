@@ -15,6 +15,9 @@ enum class JsonKind { kAny, kNull, kBoolean, kInteger, kNumber, kString, kArray,
 /// JSON Schema's word for `kind`.
 std::string_view word_for(JsonKind kind);
 
+/// Whether every value of the kind `narrow` is also one of `wide`.
+bool includes(JsonKind wide, JsonKind narrow);
+
 /// Subschemas that all apply to one value.
 using Constraints = std::vector<const json::value*>;
 using Names = std::set<std::string_view>;
@@ -49,5 +52,8 @@ Forms own_forms(const json::value& subschema);
 Forms intersect(const Forms& left, const Forms& right);
 
 Forms unsupported_forms(std::string_view keyword);
+
+/// Those of `names` that `others` lacks.
+Names without(Names names, const Names& others);
 
 }  // namespace shim::schema

@@ -53,6 +53,7 @@ private:
     if (key == "values") return read_lists(value, manifest_.values, path);
     if (key == "branched") return read_words(value, manifest_.branched, path);
     if (key == "stored") return read_words(value, manifest_.stored, path);
+    if (key == "declined") return read_words(value, manifest_.declined, path);
     for (const auto* channel : kChannels) {
       if (key == channel->section) return read_list(value, manifest_.methods[cat(key)], path);
     }

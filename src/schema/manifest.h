@@ -38,6 +38,8 @@ struct Manifest {
   Words branched;
   /// The types that we keep in records, which need both codecs.
   Words stored;
+  /// Server requests of other releases than the baseline, for which an error is the right answer.
+  Words declined;
 };
 
 struct ManifestFile {

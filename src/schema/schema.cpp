@@ -24,8 +24,12 @@ void name_all(Forms& forms, std::string_view name) {
 Result<std::unique_ptr<Schema>> Schema::parse(std::string_view text) {
   auto document = parse_json(text);
   if (!document) return document.error();
+  return from(std::move(*document));
+}
+
+Result<std::unique_ptr<Schema>> Schema::from(json::value document) {
   auto schema = std::make_unique<Schema>();
-  schema->document_ = std::move(*document);
+  schema->document_ = std::move(document);
   for (const auto* channel : kChannels) {
     if (schema->messages(*channel).empty()) {
       return Error{cat("it lists no methods under ", channel->definition)};
@@ -38,19 +42,37 @@ std::map<std::string_view, Shape> Schema::messages(const Channel& channel) const
   return definition(channel.definition).variants("method");
 }
 
-Shape Schema::definition(std::string_view name) const {
+std::string_view Schema::release() const {
+  return string_member(document_, kReleaseKey).value_or("(unknown)");
+}
+
+std::vector<const json::object*> Schema::definition_groups() const {
   const auto* all = member(document_, "definitions");
-  if (all == nullptr) return {};
-  for (const auto* group : {member(*all, "v2"), all}) {
-    if (group == nullptr || !group->is_object()) continue;
-    const auto* found = group->get_object().find(name);
-    if (found == group->get_object().end()) continue;
+  if (all == nullptr || !all->is_object()) return {};
+  const auto* nested = member(*all, kNestedGroup);
+  if (nested == nullptr || !nested->is_object()) return {all->if_object()};
+  return {nested->if_object(), all->if_object()};
+}
+
+Shape Schema::definition(std::string_view name) const {
+  for (const auto* group : definition_groups()) {
+    const auto* found = group->find(name);
+    if (found == group->end()) continue;
     Constraints within;
     Forms forms = expand(found->value(), within);
     name_all(forms, found->key());
     return {*this, std::move(forms)};
   }
   return {};
+}
+
+Names Schema::definition_names() const {
+  Names names;
+  for (const auto* group : definition_groups()) {
+    for (const auto& one : *group) names.insert(one.key());
+  }
+  names.erase(kNestedGroup);
+  return names;
 }
 
 Shape Schema::response_to(const Shape& params) const {

@@ -10,6 +10,9 @@ namespace shim::schema {
 /// The one file of `codex app-server generate-json-schema` that holds every definition.
 inline constexpr std::string_view kBundleFile = "codex_app_server_protocol.schemas.json";
 
+/// Most definitions lie in this member of `definitions`.
+inline constexpr std::string_view kNestedGroup = "v2";
+
 /// The member of the reduced schema that names the release that it came from.
 inline constexpr std::string_view kReleaseKey = "codexVersion";
 
@@ -20,14 +23,20 @@ public:
 
   /// Shapes point to their schema, so it has a fixed address.
   static Result<std::unique_ptr<Schema>> parse(std::string_view text);
+  static Result<std::unique_ptr<Schema>> from(json::value document);
 
   const json::value& document() const { return document_; }
+
+  /// Of a reduced schema.
+  std::string_view release() const;
 
   /// Whole messages, by method.
   std::map<std::string_view, Shape> messages(const Channel& channel) const;
 
   /// Empty if there is none.
   Shape definition(std::string_view name) const;
+
+  Names definition_names() const;
 
   /// The schema links a response to its request by name alone: XParams is answered by XResponse.
   Shape response_to(const Shape& params) const;
@@ -38,6 +47,7 @@ public:
   void trace(Visited* visited) { visited_ = visited; }
 
 private:
+  std::vector<const json::object*> definition_groups() const;
   Forms expand(const json::value& subschema, Constraints& within) const;
   Forms expand_reference(std::string_view reference, Constraints& within) const;
 

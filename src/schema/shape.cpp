@@ -5,14 +5,6 @@
 #include "schema/schema.h"
 
 namespace shim::schema {
-namespace {
-
-std::size_t count_missing(const Names& wanted, const Names& present) {
-  return std::count_if(wanted.begin(), wanted.end(),
-                       [&](std::string_view name) { return !present.contains(name); });
-}
-
-}  // namespace
 
 void Shape::add(const Shape& more) {
   if (schema_ == nullptr) schema_ = more.schema_;
@@ -71,6 +63,12 @@ Names Shape::values() const {
     if (form.values) values.insert(form.values->begin(), form.values->end());
   }
   return values;
+}
+
+bool Shape::takes_any_string() const {
+  return std::any_of(forms_.begin(), forms_.end(), [](const Form& form) {
+    return includes(form.kind, JsonKind::kString) && !form.values;
+  });
 }
 
 Names Shape::field_names() const {
@@ -138,11 +136,17 @@ std::map<std::string_view, Shape> Shape::variants(std::string_view discriminator
 Shape Shape::fitting(const Names& sent) const {
   const auto objects = only(JsonKind::kObject).alternatives();
   const auto misfit = [&](const Shape& one) {
-    return count_missing(sent, one.field_names()) + count_missing(one.required_names(), sent);
+    return without(sent, one.field_names()).size() + without(one.required_names(), sent).size();
   };
   const auto best = std::min_element(objects.begin(), objects.end(),
                                      [&](auto& a, auto& b) { return misfit(a) < misfit(b); });
   return best == objects.end() ? Shape() : *best;
+}
+
+Names names_of(const std::map<std::string_view, Shape>& shapes) {
+  Names names;
+  for (const auto& shape : shapes) names.insert(shape.first);
+  return names;
 }
 
 }  // namespace shim::schema

@@ -29,6 +29,7 @@ public:
   std::string default_text() const;
   /// The strings that its enums list.
   Names values() const;
+  bool takes_any_string() const;
 
   /// What any of its forms declares.
   Names field_names() const;
@@ -56,5 +57,8 @@ private:
   const Schema* schema_ = nullptr;
   Forms forms_;
 };
+
+/// The tags of variants, or the methods of messages.
+Names names_of(const std::map<std::string_view, Shape>& shapes);
 
 }  // namespace shim::schema

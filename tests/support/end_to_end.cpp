@@ -4,6 +4,8 @@
 #include <csignal>
 #include <iostream>
 
+#include "codex/installation.h"
+#include "diagnostics/check_schema_verdicts.h"
 #include "os/system.h"
 
 namespace shim::test {
@@ -30,6 +32,9 @@ Launch legacy_server() {
 EndToEnd::EndToEnd() {
   must(model.listen());
   configure("");
+  // Otherwise every test would pay for the background schema check, and see its processes.
+  must(diagnostics::Verdicts(shim::codex::state_folder(home.codex_home))
+           .remember({codex_release()}));
   for (const auto& folder : {user_home, outside, wire_folder_})
     must(os::make_private_folder(folder));
 }

@@ -79,6 +79,7 @@ BOOST_AUTO_TEST_CASE(a_codex_that_is_missing_broken_or_old_comes_with_its_comman
 
 BOOST_AUTO_TEST_CASE(a_broken_config_and_an_unusable_state_folder_are_named) {
   configure("this is not TOML");
+  std::filesystem::remove_all(home.codex_home / "mcp-shim");
   write_file(home.codex_home / "mcp-shim", "a file");
   BOOST_TEST(failures({.flags = {"doctor"}}) == "state config");
   BOOST_TEST(has(told("config"), home.config_file.string()));

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "os/record_store.h"
+#include "schema/report.h"
+
+namespace shim::diagnostics {
+
+/// The drift reports that we remember, one for each pair of a Codex version and our manifest.
+class Verdicts {
+public:
+  /// `state_folder` is ours within a Codex home.
+  explicit Verdicts(const std::filesystem::path& state_folder);
+
+  /// Empty if that version is unchecked, or its record is damaged.
+  std::optional<schema::Report> recall(std::string_view codex_version) const;
+
+  Result<> remember(const schema::Report& report) const;
+
+private:
+  os::RecordStore store_;
+};
+
+}  // namespace shim::diagnostics

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "schema/schema.h"
+#include "support/checks.h"
+#include "support/wire.h"
+
+namespace shim::test {
+
+/// The text of the whole schema of a release.
+inline std::string real_schema(const std::string& release = codex_release()) {
+  return must(os::read_file(schema_folder(release) / schema::kBundleFile));
+}
+
+}  // namespace shim::test

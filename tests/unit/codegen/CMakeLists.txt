@@ -1,0 +1,1 @@
+shim_unit_tests(codegen USES shim_codegen shim_protocol test_support)

@@ -1,0 +1,1 @@
+shim_unit_tests(schema USES shim_schema test_support)
