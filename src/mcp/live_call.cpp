@@ -147,7 +147,7 @@ void LiveCall::end_round() {
   }
   if (numbers.empty()) return;
   if (const bool heard = client_.shows_forms || client_.shows_urls;
-      !heard || rounds_ >= kMostRounds) {
+      !heard || rounds_ > kMostRounds) {
     const auto why = heard ? Unanswered::kOutOfRounds : Unanswered::kNoAnswer;
     for (const int number : numbers) settle(number, why);
     return;

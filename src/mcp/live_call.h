@@ -22,7 +22,7 @@ struct Connection {
 /// call spans several: each question ends a round, and the client repeats the call with the answer.
 class LiveCall : public Call, public std::enable_shared_from_this<LiveCall> {
 public:
-  /// Clients fail a call that takes more.
+  /// How many `input_required` results a call may have: clients fail it at one more.
   static constexpr int kMostRounds = 10;
   /// How long a call waits for its client to come back.
   static constexpr Duration kHandleLife = 15min;

@@ -161,10 +161,10 @@ BOOST_AUTO_TEST_CASE(a_call_whose_client_never_returns_is_stopped) {
   BOOST_TEST(server.idle());
 }
 
-BOOST_AUTO_TEST_CASE(the_last_round_is_kept_for_the_result) {
+BOOST_AUTO_TEST_CASE(no_question_is_put_past_the_last_round) {
   stateless_call(1);
   const auto question = ask();
-  for (int round = 1; round < LiveCall::kMostRounds; ++round) {
+  for (int round = 1; round <= LiveCall::kMostRounds; ++round) {
     stateless_call(round + 1, cat(R"("requestState": )", next("/result/requestState"), ", "));
     clock.advance();
   }
