@@ -30,7 +30,7 @@ struct Options {
 /// Which Codex to run: for every command that runs one.
 Flags codex_flags();
 
-/// The rest of our own.
+/// The rest of those that take effect in both forms.
 Flags server_flags();
 
 /// Those of Codex's flags that set defaults for calls.
