@@ -1,0 +1,1 @@
+shim_unit_tests(legacy USES shim_tools_legacy)
