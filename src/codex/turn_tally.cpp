@@ -39,6 +39,7 @@ void TurnTally::add(const protocol::Notification& event) {
   } else if (const auto* message = completed_item<ThreadItem::AgentMessage>(event)) {
     add_message(message->text);
   } else if (const auto* review = completed_item<ThreadItem::ExitedReviewMode>(event)) {
+    before_review_ended_ = outcome_.answer;
     add_message(review->review);
   } else if (std::holds_alternative<protocol::TurnStartedNotification>(event)) {
     ++outcome_.turns;
@@ -86,6 +87,9 @@ void TurnTally::add_usage(const protocol::ThreadTokenUsage& usage) {
 }
 
 Outcome TurnTally::take() {
+  if (outcome_.status != Status::kCompleted && before_review_ended_) {
+    outcome_.answer = std::move(*before_review_ended_);
+  }
   if (outcome_.status != Status::kCompleted && !unfinished_message_.empty()) {
     outcome_.answer = std::move(unfinished_message_);
   }

@@ -28,6 +28,8 @@ private:
 
   Outcome outcome_;
   std::string unfinished_message_;
+  /// Codex ends a review that failed or was stopped with stock sentences, which are no answer.
+  std::optional<std::string> before_review_ended_;
   std::set<std::string> changed_;
   /// Codex counts by thread, so this is what earlier calls used.
   std::optional<Usage> used_before_;

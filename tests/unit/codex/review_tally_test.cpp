@@ -1,0 +1,30 @@
+#include <boost/test/unit_test.hpp>
+
+#include "codex/turn_tally.h"
+
+namespace shim::codex {
+namespace {
+
+using protocol::ThreadItem;
+
+std::string answer_of_review(Status status) {
+  TurnTally tally;
+  protocol::ItemCompletedNotification completed;
+  completed.item.value = ThreadItem::AgentMessage{.text = "so far"};
+  tally.add(completed);
+  completed.item.value = ThreadItem::ExitedReviewMode{.review = "closing words"};
+  tally.add(completed);
+  completed.item.value = ThreadItem::AgentMessage{.text = "closing words"};
+  tally.add(completed);
+  tally.outcome().status = status;
+  return tally.take().answer;
+}
+
+BOOST_AUTO_TEST_CASE(only_a_completed_review_answers_with_its_closing_words) {
+  BOOST_TEST(answer_of_review(Status::kCompleted) == "closing words");
+  BOOST_TEST(answer_of_review(Status::kFailed) == "so far");
+  BOOST_TEST(answer_of_review(Status::kInterrupted) == "so far");
+}
+
+}  // namespace
+}  // namespace shim::codex
