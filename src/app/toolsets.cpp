@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tools/legacy/legacy_tools.h"
+#include "tools/review/review_tools.h"
 
 namespace shim::app {
 namespace {
@@ -16,8 +17,13 @@ std::vector<mcp::Tool> make_legacy(Services& services) {
   return tools::legacy::legacy_tools(services.runner(), services.options().events);
 }
 
+std::vector<mcp::Tool> make_review(Services& services) {
+  return tools::review::review_tools(services.loop(), services.runner());
+}
+
 constexpr std::array kToolsets{
     Toolset{"legacy", make_legacy},
+    Toolset{"review", make_review},
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ std::string_view text_of(const TurnRequest& request) {
   return goal == nullptr ? std::string_view() : goal->briefing;
 }
 
+}  // namespace
+
 OrFailure<> check_directory(const std::filesystem::path& cwd) {
   const auto refuse = [&](std::string_view why) {
     return Failure{ErrorCode::kBadArguments,
@@ -24,8 +26,6 @@ OrFailure<> check_directory(const std::filesystem::path& cwd) {
   return refuse(os::path_exists(cwd) ? " is not a directory."
                                      : " is not a directory: it does not exist.");
 }
-
-}  // namespace
 
 OrFailure<> admit(TurnRequest& request, const ThreadDefaults& defaults) {
   if (const auto length = utf8::length(text_of(request)); length > kMostPromptCharacters) {

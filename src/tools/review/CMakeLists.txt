@@ -1,0 +1,1 @@
+shim_layer(tools_review USES shim_tools_common)

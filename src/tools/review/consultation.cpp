@@ -1,0 +1,179 @@
+#include "tools/review/consultation.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "tools/common/turn_call.h"
+#include "tools/review/report.h"
+#include "tools/review/repository.h"
+
+namespace shim::tools::review {
+namespace {
+
+using protocol::ReviewTarget;
+
+/// The branch or the commit that `target` names, or null.
+const std::string* revision_in(const ReviewTarget& target) {
+  if (const auto* base = std::get_if<ReviewTarget::BaseBranch>(&target.value)) return &base->branch;
+  const auto* commit = std::get_if<ReviewTarget::Commit>(&target.value);
+  return commit == nullptr ? nullptr : &commit->sha;
+}
+
+bool has_fast_tier(const protocol::Model* model) {
+  return model != nullptr && model->service_tiers &&
+         std::any_of(model->service_tiers->begin(), model->service_tiers->end(),
+                     [](const auto& tier) { return tier.id == kFastTier; });
+}
+
+/// One call. Its cancel action owns it during the checks, and its observer during the turn.
+class Consultation : public std::enable_shared_from_this<Consultation> {
+public:
+  Consultation(std::shared_ptr<Context> context, mcp::CallPtr call, codex::TurnRequest request)
+      : context_(std::move(context)),
+        call_(std::move(call)),
+        request_(std::move(request)),
+        limit_(request_.timeout.value_or(Duration())),
+        model_(request_.model),
+        effort_(request_.effort) {
+    if (const auto* prompt = std::get_if<codex::Prompt>(&request_.work)) {
+      report_.wants_json = prompt->output_schema.has_value();
+      fast_ = prompt->service_tier == kFastTier;
+    }
+  }
+
+  void start() {
+    call_->on_cancel([self = shared_from_this()] {});
+    deadline_ = context_->loop.after(limit_, [this] { give_up(); });
+    if (const auto* review = std::get_if<codex::Review>(&request_.work)) {
+      const auto& cwd = std::get<codex::NewThread>(request_.thread).cwd;
+      if (const auto* name = revision_in(review->target)) check_revision(cwd, *name);
+      if (effort_ && !model_) find_review_model(cwd);
+    }
+    if (effort_ || fast_) load_models();
+    end_check();
+  }
+
+private:
+  /// Begins a check, and gives its callback, which does nothing once the call is over.
+  template <class Take>
+  auto check(Take take) {
+    ++open_checks_;
+    return [weak = weak_from_this(), take](const auto& answer) {
+      const auto self = weak.lock();
+      if (!self) return;
+      take(answer);
+      self->end_check();
+    };
+  }
+
+  void end_check() {
+    if (--open_checks_ > 0) return;
+    deadline_.cancel();
+    objection_ ? call_->finish(refusal(*objection_)) : run();
+  }
+
+  void check_revision(const std::filesystem::path& cwd, const std::string& name) {
+    git_.emplace(context_->loop, cwd, name, check([this, cwd, name](bool passes) {
+                   if (passes) return;
+                   objection_ = cat("The repository at ", cwd.string(),
+                                    " has no branch or commit `", utf8::excerpt(name, 200), "`.");
+                 }));
+  }
+
+  /// The reviewer runs on `review_model`, where that is set, and not on its thread's model.
+  void find_review_model(const std::filesystem::path& cwd) {
+    const auto* launched = context_->runner.defaults().settings.config.if_contains("review_model");
+    if (launched != nullptr && launched->is_string()) {
+      model_.emplace(launched->get_string());
+      return;
+    }
+    protocol::ConfigReadParams params;
+    params.cwd = cwd.string();
+    context_->runner.ask(params, check([this](const auto& read) {
+                           if (read) model_ = read->config.review_model;
+                         }));
+  }
+
+  void load_models() {
+    context_->models.load(check([this](const codex::OrFailure<Models>& models) {
+      if (!models) why_no_models_ = models.error().message;
+    }));
+  }
+
+  codex::OrFailure<> vet(const codex::OpenThread& thread) {
+    const std::string model = model_.value_or(thread.settings.model);
+    auto& warnings = report_.activity.warnings;
+    if (why_no_models_) {
+      warnings.push_back(
+          cat("`effort` and `fast` were not checked against the model: ", *why_no_models_));
+      return {};
+    }
+    const Models* models = context_->models.current();
+    if (fast_ && models != nullptr && !has_fast_tier(find_model(*models, model))) {
+      warnings.push_back(
+          cat("Codex lists no fast tier for the model `", model, "`, so `fast` may be ignored."));
+    }
+    return effort_ ? context_->models.vet_effort(model, *effort_) : codex::OrFailure<>();
+  }
+
+  void run() {
+    const auto self = shared_from_this();
+    request_.timeout = std::max(limit_ - elapsed(), Duration(1));
+    // The observer holds this object for as long as the turn can start.
+    request_.vet = [this](const codex::OpenThread& thread) { return vet(thread); };
+    run_for_call(
+        context_->runner, call_, std::move(request_),
+        {.on_event =
+             [self](const codex::TurnEvent& event) { self->report_.activity.add(event.what); },
+         .on_outcome = [self](codex::Outcome outcome) { self->finish(std::move(outcome)); }});
+  }
+
+  void give_up() {
+    const auto* old = std::get_if<codex::OldThread>(&request_.thread);
+    shared_from_this()->finish(
+        {.thread_id = old == nullptr ? "" : old->id, .error_code = codex::ErrorCode::kTimeout});
+  }
+
+  void finish(codex::Outcome outcome) {
+    if (outcome.error_code == codex::ErrorCode::kTimeout) {
+      outcome.cause = cat("The call timed out after ", limit_ / 1s, " s (`timeout_sec`).",
+                          outcome.thread_id.empty() ? "" : " `codex_followup` can continue it.");
+    }
+    report_.outcome = std::move(outcome);
+    report_.duration = elapsed();
+    call_->finish(result_of(report_, context_->runner.defaults().home));
+  }
+
+  Duration elapsed() const {
+    return std::chrono::duration_cast<Duration>(context_->loop.now() - began_);
+  }
+
+  std::shared_ptr<Context> context_;
+  mcp::CallPtr call_;
+  /// Until the turn runs.
+  codex::TurnRequest request_;
+  Instant began_ = context_->loop.now();
+  Duration limit_;
+  /// The model that will run, if it is not the thread's own.
+  std::optional<std::string> model_;
+  std::optional<std::string> effort_;
+  bool fast_ = false;
+
+  /// `start` counts as one.
+  int open_checks_ = 1;
+  std::optional<RevisionCheck> git_;
+  std::optional<std::string> objection_;
+  std::optional<std::string> why_no_models_;
+  Timer deadline_;
+  Report report_;
+};
+
+}  // namespace
+
+void consult(const std::shared_ptr<Context>& context, const mcp::CallPtr& call,
+             codex::TurnRequest request) {
+  std::make_shared<Consultation>(context, call, std::move(request))->start();
+}
+
+}  // namespace shim::tools::review

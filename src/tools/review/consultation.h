@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "mcp/call.h"
+#include "os/event_loop.h"
+#include "tools/common/model_catalog.h"
+
+namespace shim::tools::review {
+
+/// The id of the service tier that Codex shows as "Fast".
+inline constexpr std::string_view kFastTier = "priority";
+
+/// What the three tools share.
+struct Context {
+  os::EventLoop& loop;
+  codex::TurnRunner& runner;
+  ModelCatalog models{runner};
+};
+
+/// Makes the checks that need Codex or git, runs the turn, and finishes the call. The request must
+/// have a timeout, which covers the checks too.
+void consult(const std::shared_ptr<Context>& context, const mcp::CallPtr& call,
+             codex::TurnRequest request);
+
+}  // namespace shim::tools::review

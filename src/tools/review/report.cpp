@@ -1,0 +1,135 @@
+#include "tools/review/report.h"
+
+#include "base/codec.h"
+#include "base/scrub.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "codex/turn_tally.h"
+#include "mcp/kinds.h"
+#include "tools/common/answer_file.h"
+
+namespace shim::tools::review {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+/// The first `characters` characters of valid UTF-8.
+std::string_view first_characters(std::string_view text, std::size_t characters) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool starts_one = (static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80U;
+    if (starts_one && characters-- == 0) return text.substr(0, i);
+  }
+  return text;
+}
+
+Warnings warnings_of(const Report& report) {
+  Warnings all;
+  for (const auto* list :
+       {&report.outcome.warnings, &report.activity.warnings, &report.outcome.notices}) {
+    for (const auto& warning : *list) codex::add_once(all, without_ansi(warning));
+  }
+  for (const auto& method : report.outcome.declined) {
+    // The activity names these two kinds, with the command or the file.
+    if (method == protocol::method::ItemCommandExecutionRequestApproval::kName ||
+        method == protocol::method::ItemFileChangeRequestApproval::kName) {
+      continue;
+    }
+    codex::add_once(all, cat("Codex's request `", method, "` was declined."));
+  }
+  return all;
+}
+
+void put_long_answer(ObjectWriter& out, std::string_view answer, const std::filesystem::path& home,
+                     Warnings& warnings) {
+  const auto file = store_answer(home, answer);
+  if (file) out.put("answer_file", file->string());
+  out.put("answer", first_characters(answer, kMostAnswerCharacters));
+  warnings.push_back(cat("The answer has ", utf8::length(answer), " characters, and was cut at ",
+                         kMostAnswerCharacters, ". ",
+                         file ? "The whole of it is in `answer_file`."
+                              : cat("The rest could not be stored: ", file.error().message)));
+}
+
+void put_parsed_answer(ObjectWriter& out, std::string_view answer, Warnings& warnings) {
+  if (const auto parsed = parse_json(answer)) {
+    out.put("answer_json", *parsed);
+  } else {
+    warnings.emplace_back("The answer is not JSON, although `output_schema` was given.");
+  }
+}
+
+/// Empty if Codex reported none, as its reviewer does not.
+json::object usage_of(const codex::Usage& usage) {
+  if (usage.total_tokens == 0) return {};
+  return {{"input_tokens", usage.input_tokens},
+          {"cached_input_tokens", usage.cached_input_tokens},
+          {"output_tokens", usage.output_tokens},
+          {"reasoning_output_tokens", usage.reasoning_output_tokens},
+          {"total_tokens", usage.total_tokens}};
+}
+
+json::object activity_of(const Activity& activity) {
+  json::object out{{"commands", activity.commands}, {"subagent_events", activity.subagent_events}};
+  auto& calls = out["mcp_tool_calls"].emplace_array();
+  for (const auto& call : activity.mcp_calls) {
+    calls.push_back(json::object{{"server", call.server},
+                                 {"tool", call.tool},
+                                 {"status", call.failed ? "failed" : "completed"}});
+  }
+  return out;
+}
+
+}  // namespace
+
+json::object output_schema() {
+  json::object properties;
+  for (const auto* name : {"thread_id", "error", "error_code", "answer_file", "answer"}) {
+    properties[name] = mcp::text().schema;
+  }
+  properties["answer_json"] = json::object{{"description", "The answer, parsed."}};
+  properties["duration_sec"] = json::object{{"type", "number"}};
+  properties["warnings"] = mcp::text_list().schema;
+  for (const auto* name : {"usage", "activity"})
+    properties[name] = json::object{{"type", "object"}};
+  json::object schema{{"type", "object"},
+                      {"required", json::array{"answer", "duration_sec", "warnings", "usage"}}};
+  schema["properties"] = std::move(properties);
+  return schema;
+}
+
+mcp::ToolResult result_of(const Report& report, const std::filesystem::path& home) {
+  const codex::Outcome& outcome = report.outcome;
+  const bool failed = outcome.status != codex::Status::kCompleted;
+  Warnings warnings = warnings_of(report);
+
+  // Clients cut a long result to a preview, so what must not be lost precedes the answer.
+  json::value content;
+  ObjectWriter out(content);
+  if (!outcome.thread_id.empty()) out.put("thread_id", outcome.thread_id);
+  if (failed) out.put("error", without_ansi(outcome.cause));
+  if (outcome.error_code) out.put("error_code", name_of(*outcome.error_code));
+  const std::string answer = without_ansi(outcome.answer);
+  if (utf8::length(answer) > kMostAnswerCharacters) {
+    put_long_answer(out, answer, home, warnings);
+  } else {
+    out.put("answer", answer);
+    if (report.wants_json && !failed) put_parsed_answer(out, answer, warnings);
+  }
+  out.put("duration_sec", std::chrono::duration<double>(report.duration).count())
+      .put("warnings", warnings)
+      .put("usage", usage_of(outcome.usage));
+  if (report.activity.any()) out.put("activity", activity_of(report.activity));
+
+  auto result = mcp::ToolResult::of(std::move(content), failed);
+  if (outcome.error_code) result.error_code = name_of(*outcome.error_code);
+  return result;
+}
+
+mcp::ToolResult refusal(std::string cause, std::string thread_id) {
+  return result_of({.outcome = {.thread_id = std::move(thread_id),
+                                .cause = std::move(cause),
+                                .error_code = codex::ErrorCode::kBadArguments}},
+                   {});
+}
+
+}  // namespace shim::tools::review

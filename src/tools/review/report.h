@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+
+#include "codex/outcome.h"
+#include "mcp/tool_result.h"
+#include "tools/review/activity.h"
+
+namespace shim::tools::review {
+
+inline constexpr std::size_t kMostAnswerCharacters = 50'000;
+
+/// All that a call of the three tools has to tell.
+struct Report {
+  codex::Outcome outcome;
+  Activity activity;
+  Duration duration{};
+  /// Whether the call gave an output schema.
+  bool wants_json = false;
+};
+
+json::object output_schema();
+
+/// An answer that is too long is stored under the Codex home `home`.
+mcp::ToolResult result_of(const Report& report, const std::filesystem::path& home);
+
+/// For a call that was turned down before it reached Codex.
+mcp::ToolResult refusal(std::string cause, std::string thread_id = {});
+
+}  // namespace shim::tools::review

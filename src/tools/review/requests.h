@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "codex/thread_opener.h"
+
+// The arguments of the three tools, and the turn that each set asks for.
+namespace shim::tools::review {
+
+struct TurnArguments {
+  std::optional<std::string> model;
+  std::optional<std::string> effort;
+  Duration timeout = 900s;
+};
+
+struct PromptArguments : TurnArguments {
+  std::string prompt;
+  std::optional<bool> fast;
+  std::vector<std::string> images;
+  std::optional<json::object> output_schema;
+};
+
+struct PlaceArguments {
+  std::filesystem::path cwd;
+  bool skip_git_check = false;
+};
+
+struct AskArguments : PromptArguments, PlaceArguments {
+  protocol::SandboxMode sandbox = protocol::SandboxMode::kReadOnly;
+};
+
+struct FollowupArguments : PromptArguments {
+  std::string thread_id;
+};
+
+struct ReviewArguments : TurnArguments, PlaceArguments {
+  std::optional<bool> uncommitted;
+  std::optional<std::string> base;
+  std::optional<std::string> commit;
+  std::optional<std::string> instructions;
+};
+
+/// A new thread always names its sandbox and never asks, so no config and no flag can widen it.
+Result<codex::TurnRequest> request_for(AskArguments args, const codex::ThreadDefaults& defaults);
+Result<codex::TurnRequest> request_for(const ReviewArguments& args,
+                                       const codex::ThreadDefaults& defaults);
+Result<codex::TurnRequest> request_for(FollowupArguments args,
+                                       const codex::ThreadDefaults& defaults);
+
+}  // namespace shim::tools::review

@@ -1,0 +1,96 @@
+#include "reviewing.h"
+
+namespace shim::test {
+namespace {
+
+using namespace script;
+
+constexpr std::string_view kFindings = R"({
+  "findings": [{"title": "Off by one", "body": "The loop runs once too often.",
+                "confidence_score": 1, "priority": 1,
+                "code_location": {"absolute_file_path": "/a.c", "line_range": {"start": 3, "end": 4}}}],
+  "overall_correctness": "patch is incorrect", "overall_explanation": "One bug.",
+  "overall_confidence_score": 1})";
+
+BOOST_FIXTURE_TEST_SUITE(reviewer, Reviewing)
+
+BOOST_AUTO_TEST_CASE(each_target_reaches_the_reviewer_and_another_process_continues_it) {
+  serve();
+  const std::string head(trim(git({"rev-parse", "HEAD"})));
+  BOOST_TEST(has(answer_of(review({{"base", "main"}})), "base branch 'main'"));
+  BOOST_TEST(has(answer_of(review({{"commit", head}})), head));
+  BOOST_TEST(answer_of(review({{"instructions", "Mind the locks"}})) == "echo: Mind the locks");
+
+  model.on("staged, unstaged", {Run{"git status"}, Say{std::string(kFindings)}});
+  const auto found = review();
+  BOOST_TEST(has(answer_of(found), "Off by one — /a.c:3-4"));
+  BOOST_TEST(found.structured.at("activity").at("commands").as_int64() == 1);
+
+  BOOST_TEST(answer_of(follow(found, "fixed?")) == "echo: fixed?");
+  serve();
+  BOOST_TEST(answer_of(follow(found, "now?")) == "echo: now?");
+  BOOST_TEST(has(last_request().assistant_messages, "Off by one"));
+}
+
+BOOST_AUTO_TEST_CASE(model_and_effort_go_by_the_reviewers_own_model) {
+  configure(cat("model = '", kModelWithMaxEffort, "'\nreview_model = '", kListedModel, "'"));
+  serve();
+  BOOST_TEST(has(review({{"effort", "max"}}).field("error"), kListedModel));
+  BOOST_TEST(!review({{"effort", "max"}, {"model", kModelWithMaxEffort}}).is_error);
+  BOOST_TEST(last_request().model == kModelWithMaxEffort);
+  BOOST_TEST(last_request().effort == "max");
+}
+
+BOOST_AUTO_TEST_CASE(a_review_that_fails_or_is_cancelled_leaves_a_usable_thread) {
+  serve();
+  model.on("break", {Fail{"the model broke"}});
+  const auto failed = review({{"instructions", "break"}});
+  BOOST_TEST(has(failed.field("error"), "the model broke"));
+  BOOST_TEST(failed.field("answer") == "");
+  BOOST_TEST(answer_of(follow(failed, "again")) == "echo: again");
+
+  const Hold hold;
+  model.on("linger", {Run{"sleep 987", "", {{"yield_time_ms", 250}}}, hold});
+  const auto call =
+      server().begin("codex_review", {{"cwd", project.string()}, {"instructions", "linger"}},
+                     {{"progressToken", 1}});
+  BOOST_REQUIRE(eventually([&] { return hold.arrivals() == 1; }));
+  BOOST_REQUIRE(has(describe(processes()), "sleep 987"));
+  server().cancel(call);
+  BOOST_TEST(eventually([&] { return !contains(describe(processes()), "sleep 987"); }));
+  const std::string thread(sent("review/start").back().at("threadId").as_string());
+  BOOST_TEST(answer_of(follow(thread, "after")) == "echo: after");
+  BOOST_TEST(!call.done());
+  BOOST_TEST(!server().notified("notifications/progress").empty());
+}
+
+BOOST_AUTO_TEST_CASE(the_timeout_stops_a_turn_a_review_and_the_checks_before_them) {
+  // This Codex never answers, so the call waits for the list of models.
+  auto& stuck = start({.flags = {"--tools=review", "--codex-bin",
+                                 write_script(outside / "mute", "cat >/dev/null")}});
+  const json::object limited{{"cwd", project.string()}, {"timeout_sec", 10}};
+  const auto with = [&](json::object arguments) {
+    arguments.insert(limited.begin(), limited.end());
+    return arguments;
+  };
+  const auto checking = stuck.begin("codex_ask", with({{"prompt", "x"}, {"effort", "low"}}));
+
+  serve();
+  BOOST_REQUIRE(!ask("warm up").is_error);
+  model.on("slow", {Say{"so far"}, Hold()});
+  const auto asked = server().begin("codex_ask", with({{"prompt", "slow"}}));
+  const auto reviewed = server().begin("codex_review", with({{"instructions", "slow"}}));
+  for (const auto& result : {server().await(asked), server().await(reviewed)}) {
+    BOOST_TEST(result.field("error_code") == "timeout");
+    BOOST_TEST(has(result.field("error"), "after 10 s"));
+    BOOST_TEST(answer_of(follow(result, "go on")) == "echo: go on");
+  }
+  BOOST_TEST(server().await(asked).field("answer") == "so far");
+  BOOST_TEST(!has(server().await(reviewed).field("answer"), "/review"));
+  BOOST_TEST(stuck.await(checking).field("error_code") == "timeout");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test

@@ -1,0 +1,1 @@
+shim_unit_tests(review USES shim_tools_review)
