@@ -8,6 +8,7 @@ namespace {
 int doctor(const CommandLine& line, const Options& options) {
   os::EventLoop loop;
   const diagnostics::DoctorOptions asked{.codex_bin = options.codex_bin,
+                                         .isolated_home = options.isolated_home,
                                          .defaults = options.settings,
                                          .app_server_flags = options.app_server_flags,
                                          .directory = options.cwd};

@@ -10,6 +10,10 @@ Flags codex_flags() {
 Flags server_flags() {
   return {
       {"tools", "", "LIST", "The toolsets to serve, with commas between. Default: legacy"},
+      {"isolated-home", "", "DIR",
+       "Keep threads and the login in a Codex home of their own, apart from your history",
+       codex::IsolatedHome::kDefaultFolder},
+      {"exclude-mcp", "", "NAME", "Leave this MCP server out of the isolated home's threads"},
       {"no-events", "", "", "Send no codex/event notifications"},
       {"discover", "", "", "Answer server/discover, which moves clients to MCP 2026-07-28"},
       {"strict-config", "", "",

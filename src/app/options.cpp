@@ -50,6 +50,23 @@ Result<std::filesystem::path> parse_directory(std::string_view text) {
   return path;
 }
 
+Result<> read_isolated_home(const CommandLine& line, std::optional<codex::IsolatedHome>& out) {
+  if (line.has("exclude-mcp") && !line.has("isolated-home")) {
+    return wrong_flag("exclude-mcp", {"needs `--isolated-home`"});
+  }
+  return read_flag(line, "isolated-home", out,
+                   [&](std::string_view text) -> Result<codex::IsolatedHome> {
+                     if (trim(text).empty()) return Error{"names no directory after its `=`"};
+                     codex::IsolatedHome home{os::resolve_path(trim(text)), codex::main_home()};
+                     for (const auto& list : line.all("exclude-mcp")) {
+                       for (const auto name : split(list, ','))
+                         home.excluded.push_back(lower(trim(name)));
+                     }
+                     if (const auto fit = home.check(); !fit) return fit.error();
+                     return home;
+                   });
+}
+
 auto seconds_from(double least) {
   return
       [least](std::string_view text) { return tools::seconds(least, 1e8).read(json::value(text)); };
@@ -86,6 +103,7 @@ Result<Options> read_options(const CommandLine& line) {
   Settings typed{.model = line.last("model")};
   for (const auto& read :
        {read_flag(line, "tools", options.toolsets, parse_toolsets),
+        read_isolated_home(line, options.isolated_home),
         read_flag(line, "idle-seconds", options.idle, seconds_from(0)),
         read_flag(line, "stall-seconds", options.stall, seconds_from(1)),
         read_flag(line, "cd", options.cwd, parse_directory),

@@ -6,6 +6,7 @@
 
 #include "app/command_line.h"
 #include "base/scheduler.h"
+#include "codex/isolated_home.h"
 #include "codex/settings.h"
 
 namespace shim::app {
@@ -13,6 +14,7 @@ namespace shim::app {
 /// What the command line says about Codex and the server.
 struct Options {
   std::optional<std::string> codex_bin;
+  std::optional<codex::IsolatedHome> isolated_home;
   Words toolsets{"legacy"};
   bool events = true;
   bool discover = false;

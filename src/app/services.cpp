@@ -6,6 +6,20 @@
 
 namespace shim::app {
 
+namespace {
+
+void isolate(codex::TurnRunner::Options& runner, const codex::IsolatedHome& home) {
+  runner.defaults.home = home.folder;
+  runner.defaults.ambient_config = [home] { return home.overrides(); };
+  runner.codex.home = home.folder;
+  runner.codex.locate = [home, locate = runner.codex.locate] {
+    const auto found = locate();
+    return found ? home.enter(*found) : found;
+  };
+}
+
+}  // namespace
+
 codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& options) {
   codex::TurnRunner::Options runner;
   runner.defaults = {.home = codex::main_home(), .cwd = options.cwd, .settings = options.settings};
@@ -16,6 +30,7 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
   };
   // Codex makes its default home, but refuses a missing one that the variable names.
   if (os::env("CODEX_HOME")) runner.codex.home = runner.defaults.home;
+  if (options.isolated_home) isolate(runner, *options.isolated_home);
   runner.codex.flags = options.app_server_flags;
   runner.codex.server = {.events = options.events, .stall = options.stall};
   runner.idle = options.idle;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "codex/trust.h"
+#include "diagnostics/doctor_isolated_home.h"
 #include "diagnostics/effective_config.h"
 #include "os/files.h"
 #include "os/run.h"
@@ -40,9 +41,10 @@ std::string codex_command(const codex::Installation& codex, std::string_view wor
   return cat(codex.found_by == "PATH" ? "codex" : shell_word(codex.path), " ", words);
 }
 
-Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex) {
+Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex,
+                         const fs::path& home) {
   const std::string which = cat(codex.path.string(), " (found by ", codex.found_by, ")");
-  const auto said = ask_codex(loop, codex, codex::main_home(), {"--version"});
+  const auto said = ask_codex(loop, codex, home, {"--version"});
   if (!said || !said->status.success()) {
     const std::string why =
         said ? cat(said->status.describe(), ": ", last_line(*said)) : said.error().message;
@@ -55,9 +57,10 @@ Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex) 
                            codex_command(codex, "update"));
 }
 
-Diagnosis diagnose_home(const fs::path& home) {
-  if (os::is_folder(home)) return Diagnosis::ok("home", home.string());
-  if (!os::env("CODEX_HOME")) return Diagnosis::ok("home", home.string() + " (not made yet)");
+Diagnosis diagnose_home(const fs::path& home, bool isolated) {
+  const std::string which = cat(home.string(), isolated ? ", isolated" : "");
+  if (os::is_folder(home)) return Diagnosis::ok("home", which);
+  if (isolated || !os::env("CODEX_HOME")) return Diagnosis::ok("home", which + " (not made yet)");
   return Diagnosis::failed("home", cat("CODEX_HOME names ", home.string(), ", which is no folder"),
                            "mkdir -p " + shell_word(home));
 }
@@ -88,11 +91,16 @@ Diagnoses diagnose_settings(const DoctorOptions& options, const protocol::Config
 
 Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
                           const fs::path& home, const DoctorOptions& options) {
-  const auto found =
+  auto found =
       read_effective_config(loop, codex, home, options.directory, options.app_server_flags);
   if (!found) {
     return {Diagnosis::failed("config", found.error().message,
                               "$EDITOR " + shell_word(home / "config.toml"))};
+  }
+  if (options.isolated_home) {
+    const auto borrowed = options.isolated_home->overrides();
+    const auto* model = borrowed ? borrowed->if_contains("model") : nullptr;
+    if (model != nullptr && model->is_string()) found->config.model.emplace(model->get_string());
   }
   Diagnoses lines = diagnose_settings(options, found->config);
   lines.insert(
@@ -109,7 +117,11 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
 Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
                          const fs::path& home) {
   std::string remedy = codex_command(codex, "login");
-  if (home != codex::main_home()) remedy = cat("CODEX_HOME=", shell_word(home), " ", remedy);
+  if (home != codex::main_home()) {
+    // Codex refuses a CODEX_HOME that does not exist.
+    remedy = cat(os::is_folder(home) ? "" : cat("mkdir -p -m 700 ", shell_word(home), " && "),
+                 "CODEX_HOME=", shell_word(home), " ", remedy);
+  }
   if (!os::is_folder(home)) return Diagnosis::failed("login", "Not logged in", remedy);
   const auto said = ask_codex(loop, codex, home, {"login", "status"});
   if (!said) return Diagnosis::failed("login", said.error().message, remedy);
@@ -137,13 +149,14 @@ Diagnosis diagnose_state_folder(const fs::path& home) {
 }
 
 Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {
-  const fs::path home = codex::main_home();
+  const auto& isolated = options.isolated_home;
+  const fs::path home = isolated ? isolated->folder : codex::main_home();
   const auto codex = codex::locate_codex(options.codex_bin);
   Diagnoses report{Diagnosis::ok("version", cat(kProgramName, " ", program_version())),
-                   codex ? diagnose_codex(loop, *codex)
+                   codex ? diagnose_codex(loop, *codex, home)
                          : Diagnosis::failed("codex", codex.error().message, cat(kInstallCodex))};
   const bool usable = none_failed(report);
-  report.push_back(diagnose_home(home));
+  report.push_back(diagnose_home(home, isolated.has_value()));
   report.push_back(diagnose_state_folder(home));
   if (!usable) {
     report.push_back(Diagnosis::skipped("config", "this and the rest need a working Codex"));
@@ -153,6 +166,7 @@ Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {
     report.insert(report.end(), more.begin(), more.end());
   };
   add(diagnose_config(loop, *codex, home, options));
+  if (isolated) add(diagnose_isolated_home(*isolated));
   for (const auto& section : options.sections) add(section(*codex));
   return report;
 }

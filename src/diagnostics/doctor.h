@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codex/installation.h"
+#include "codex/isolated_home.h"
 #include "codex/settings.h"
 #include "diagnostics/diagnosis.h"
 
@@ -8,6 +9,7 @@ namespace shim::diagnostics {
 
 struct DoctorOptions {
   std::optional<std::string> codex_bin;
+  std::optional<codex::IsolatedHome> isolated_home;
   /// What the launch flags set.
   codex::Settings defaults;
   std::vector<std::string> app_server_flags;

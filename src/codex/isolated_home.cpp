@@ -1,0 +1,126 @@
+#include "codex/isolated_home.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "codex/config_table.h"
+#include "os/files.h"
+
+namespace shim::codex {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kServers = "mcp_servers";
+/// The desktop app adds this server to config.toml, and it works only there.
+constexpr std::string_view kDesktopServer = "node_repl";
+
+bool same_file(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
+/// With links followed, as far as the path exists.
+fs::path real_path(const fs::path& path) {
+  std::error_code failed;
+  auto real = fs::weakly_canonical(path, failed);
+  return failed ? path : real;
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  const fs::path target = real_path(folder);
+  for (fs::path at = real_path(path);; at = at.parent_path()) {
+    if (at == target || same_file(at, target)) return true;
+    if (!at.has_relative_path()) return false;
+  }
+}
+
+Result<json::object> config_of(const fs::path& home) {
+  const auto path = home / "config.toml";
+  return os::path_exists(path) ? read_toml_file(path) : json::object();
+}
+
+json::object servers_in(const json::object& config) {
+  const auto* found = config.if_contains(kServers);
+  return found != nullptr && found->is_object() ? found->get_object() : json::object();
+}
+
+Result<json::object> server_overrides(const IsolatedHome& home, const json::object& borrowed,
+                                      const json::object& own) {
+  const auto is_excluded = [&](std::string_view name) {
+    return std::count(home.excluded.begin(), home.excluded.end(), lower(name)) > 0;
+  };
+  json::object servers;
+  for (const auto& server : borrowed) {
+    const std::string_view name = server.key();
+    if (name == kDesktopServer || is_excluded(name)) continue;
+    // Codex merges the two tables, and an override cannot take a key away.
+    const auto* twin = own.if_contains(name);
+    if (twin != nullptr &&
+        (member(*twin, "url") == nullptr) != (member(server.value(), "url") == nullptr)) {
+      return Error{cat("The MCP server `", name, "` has a `url` in one of ", home.main.string(),
+                       " and ", home.folder.string(), ", and a `command` in the other. Remove it ",
+                       "from one config.toml, or pass `--exclude-mcp ", name, "`.")};
+    }
+    servers[name] = server.value();
+  }
+  for (const auto& server : own) {
+    if (is_excluded(server.key())) servers[server.key()].emplace_object()["enabled"] = false;
+  }
+  return servers;
+}
+
+}  // namespace
+
+Result<> IsolatedHome::check() const {
+  if (lies_in(folder, main)) {
+    return Error{cat("names ", folder.string(), ", which resolves to the main Codex home ",
+                     main.string(), " or a folder in it")};
+  }
+  if (os::path_exists(folder) && !os::is_folder(folder)) {
+    return Error{cat("names ", folder.string(), ", which is not a directory")};
+  }
+  if (same_file(folder / "auth.json", main / "auth.json")) {
+    return Error{cat("names ", folder.string(), ", whose auth.json is a link to the main home's. ",
+                     "A token refresh would rewrite that: remove the link, and log in there")};
+  }
+  return {};
+}
+
+Result<Installation> IsolatedHome::enter(Installation codex) const {
+  if (const auto fit = check(); !fit) {
+    return Error{cat("The flag `--isolated-home` ", fit.error().message, ".")};
+  }
+  if (const auto made = os::make_private_folder(folder); !made) return made.error();
+  codex.command.env["CODEX_HOME"] = folder.string();
+  // It would put the list of threads back where the user's own Codex looks.
+  codex.command.env["CODEX_SQLITE_HOME"] = std::nullopt;
+  return codex;
+}
+
+Result<json::object> IsolatedHome::overrides() const {
+  const auto borrowed = config_of(main);
+  if (!borrowed) return borrowed.error();
+  const auto own = config_of(folder);
+  if (!own) return own.error();
+
+  json::object table;
+  for (const auto* name : {"model", "model_reasoning_effort", "windows"}) {
+    if (const auto* value = borrowed->if_contains(name)) table[name] = *value;
+  }
+  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own));
+  if (!all) return all.error();
+  if (!all->empty()) table[kServers] = std::move(*all);
+  return table;
+}
+
+Result<json::object> IsolatedHome::servers() const {
+  const auto upper = overrides();
+  if (!upper) return upper.error();
+  auto config = config_of(folder);
+  if (!config) return config.error();
+  merge_into(*config, *upper);
+  return servers_in(*config);
+}
+
+}  // namespace shim::codex
