@@ -70,6 +70,22 @@ Result<json::object> server_overrides(const IsolatedHome& home, const json::obje
   return servers;
 }
 
+/// Windows's elevated sandbox has one set of accounts for the machine. Two homes that each set it
+/// up would keep resetting each other's passwords. Other systems have no such files.
+Result<> share_sandbox_accounts(const IsolatedHome& home) {
+  for (const auto* name : {".sandbox-secrets/sandbox_users.json", ".sandbox/setup_marker.json"}) {
+    std::error_code absent;
+    const auto theirs = fs::last_write_time(home.main / name, absent);
+    if (absent) continue;
+    const auto ours = fs::last_write_time(home.folder / name, absent);
+    if (!absent && ours >= theirs) continue;
+    const auto content = os::read_file(home.main / name);
+    if (!content) return content.error();
+    if (auto copied = os::write_private_file(home.folder / name, *content); !copied) return copied;
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<> IsolatedHome::check() const {
@@ -92,6 +108,7 @@ Result<Installation> IsolatedHome::enter(Installation codex) const {
     return Error{cat("The flag `--isolated-home` ", fit.error().message, ".")};
   }
   if (const auto made = os::make_private_folder(folder); !made) return made.error();
+  if (const auto shared = share_sandbox_accounts(*this); !shared) return shared.error();
   codex.command.env["CODEX_HOME"] = folder.string();
   // It would put the list of threads back where the user's own Codex looks.
   codex.command.env["CODEX_SQLITE_HOME"] = std::nullopt;

@@ -53,6 +53,19 @@ BOOST_AUTO_TEST_CASE(the_folder_is_made_private_when_codex_is_about_to_run) {
   BOOST_TEST((fs::status(home.folder).permissions() == fs::perms::owner_all));
 }
 
+BOOST_AUTO_TEST_CASE(the_windows_sandbox_accounts_follow_the_newer_home) {
+  const fs::path users = ".sandbox-secrets/sandbox_users.json";
+  const auto after_writing = [&](std::string_view content, std::chrono::hours from_now) {
+    write_file(home.main / users, content);
+    fs::last_write_time(home.main / users, fs::file_time_type::clock::now() + from_now);
+    must(home.enter({}));
+    return file_text(home.folder / users);
+  };
+  BOOST_TEST(after_writing("first", std::chrono::hours(-2)) == "first");
+  BOOST_TEST(after_writing("stale", std::chrono::hours(-1)) == "first");
+  BOOST_TEST(after_writing("newer", std::chrono::hours(1)) == "newer");
+}
+
 BOOST_AUTO_TEST_CASE(only_the_named_settings_are_borrowed) {
   BOOST_TEST(must(home.overrides()).empty());
   write_file(home.main / "config.toml", R"(
