@@ -1,5 +1,6 @@
 #include <random>
 
+#include "codex/approval_desk.h"
 #include "support/checks.h"
 #include "tools/common/ask_client.h"
 #include "tools/common/elicitation.h"
@@ -53,6 +54,21 @@ BOOST_AUTO_TEST_CASE(the_message_says_what_is_granted) {
 BOOST_AUTO_TEST_CASE(a_command_cannot_hide_part_of_itself) {
   const auto shown = message_for(R"("command":"rm x\r\u001b[2K\u009b\u202els\né…")");
   BOOST_TEST(shown == "Allow Codex to run `rm x<U+000D><U+001B>[2K<U+009B><U+202E>ls\né…`?");
+}
+
+BOOST_AUTO_TEST_CASE(a_question_of_an_unknown_kind_is_declined_unasked) {
+  bool asked = false;
+  std::string answer;
+  codex::ApprovalDesk desk({.approver =
+                                [&](const auto& /*approval*/, const auto& /*decide*/) {
+                                  asked = true;
+                                  return nullptr;
+                                },
+                            .on_declined = [](std::string_view /*method*/) {}});
+  desk.take(protocol::McpServerElicitationRequestParams{},
+            rpc::Reply(1, [&](const auto& /*id*/, auto given) { answer = to_json(**given); }));
+  BOOST_TEST(!asked);
+  BOOST_TEST(answer == R"({"action":"decline"})");
 }
 
 BOOST_AUTO_TEST_CASE(quoted_words_come_back_as_they_were) {
