@@ -73,6 +73,7 @@ BOOST_AUTO_TEST_CASE(effort_and_tier_are_checked_against_the_effective_model) {
   BOOST_TEST(follow(other, "no", {{"effort", "max"}, {"model", kListedModel}}).is_error);
   BOOST_TEST(answer_of(follow(other, "c")) == "echo: c");
   BOOST_TEST(last_request().model == kModelWithMaxEffort);
+  BOOST_TEST(last_request().tier == "priority");
 
   const auto unknown = ask("d", {{"effort", "novel"}, {"model", "unlisted"}, {"fast", true}});
   BOOST_TEST(last_request().effort == "novel");
@@ -138,10 +139,11 @@ BOOST_AUTO_TEST_CASE(a_thread_whose_directory_is_gone_runs_read_only) {
 }
 
 BOOST_AUTO_TEST_CASE(activity_and_warnings_say_what_happened) {
-  configure(mcp_server("inner") + "mcp_servers.broken.command = '/nonexistent/server'");
+  configure(mcp_server("inner") + mcp_server("free", ", default_tools_approval_mode = 'approve'") +
+            "mcp_servers.broken.command = '/nonexistent/server'");
   serve();
   model.on("work", {Run{"echo 1"}, Run{"echo 2"}, Call{"codex_ask", {}, "mcp__inner"},
-                    Call{"codex_review", {{"cwd", "/nonexistent"}}, "mcp__inner"},
+                    Call{"codex_ask", {{"prompt", "x"}, {"cwd", "/nonexistent"}}, "mcp__free"},
                     Call{"spawn_agent", {{"message", "help"}}, "multi_agent_v1"},
                     Say{"\x1b[31mred\x1b[0m"}});
   const auto result = ask("work");
@@ -149,7 +151,7 @@ BOOST_AUTO_TEST_CASE(activity_and_warnings_say_what_happened) {
   BOOST_TEST(to_json(result.structured.at("activity")) ==
              R"({"commands":2,"subagent_events":1,"mcp_tool_calls":[)"
              R"({"server":"inner","tool":"codex_ask","status":"failed"},)"
-             R"({"server":"inner","tool":"codex_review","status":"failed"}]})");
+             R"({"server":"free","tool":"codex_ask","status":"failed"}]})");
   const auto warnings = result.list("warnings");
   BOOST_TEST(has(warnings, "`broken` failed to start"));
   BOOST_TEST(has(warnings, "`inner.codex_ask` failed or was refused"));
