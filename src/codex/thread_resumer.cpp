@@ -116,6 +116,11 @@ private:
 
   OrFailure<> check(const ThreadRecord& got) const {
     if (record_ && is_wider(got.sandbox, record_->sandbox, record_->cwd)) {
+      if (params_.permissions) {
+        return Failure{ErrorCode::kBadArguments,
+                       cat("Refusing to run: the permission profile `", *params_.permissions,
+                           "` is wider than when the thread began. Start a new thread.")};
+      }
       return wider_than_asked("sandbox", encoded(got.sandbox), encoded(record_->sandbox));
     }
     if (got.reviewer != protocol::ApprovalsReviewer::kUser &&
