@@ -1,7 +1,7 @@
 #include "app/services.h"
 
 #include "app/command.h"
-#include "os/orphans.h"
+#include "codex/strays.h"
 #include "os/system.h"
 
 namespace shim::app {
@@ -25,7 +25,7 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
   runner.defaults = {.home = codex::main_home(), .cwd = options.cwd, .settings = options.settings};
   runner.codex.locate = [flag = options.codex_bin] { return codex::locate_codex(flag); };
   runner.codex.launcher = [&loop](const os::Command& command, os::Child::Handlers handlers) {
-    os::adopt_orphans();
+    codex::watch_for_strays();
     return os::start_child(loop, command, std::move(handlers));
   };
   // Codex makes its default home, but refuses a missing one that the variable names.
@@ -57,6 +57,7 @@ void Services::shut_down() {
   runner_->shut_down();
   alarm_->stop();
   loop_.run_until([this] { return runner_->at_rest() && alarm_->at_rest(); }, 10s);
+  codex::kill_strays();
 }
 
 }  // namespace shim::app

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codex/notification.h"
 #include "codex/opening.h"
+#include "codex/strays.h"
 #include "os/files.h"
 
 namespace shim::codex {
@@ -181,7 +182,10 @@ std::optional<Instant> ThreadLane::idle_since() const {
 
 bool ThreadLane::hand_over_if_wanted() {
   if (!loaded_ || working() || !claim_.wanted_elsewhere(id_)) return false;
-  if (has_commands()) context_.store.leave_note(id_, activity_.commands());
+  if (has_commands()) {
+    context_.store.leave_note(id_, activity_.commands());
+    kill_commands();
+  }
   unload();
   return true;
 }
@@ -202,7 +206,14 @@ void ThreadLane::unload() {
   unloader_->add(id_);
 }
 
+void ThreadLane::kill_commands() const {
+  auto threads = subagents_;
+  threads.insert(id_);
+  kill_strays(threads);
+}
+
 void ThreadLane::on_unloaded() {
+  if (stopped_ || has_commands()) kill_commands();
   unloader_.reset();
   loaded_ = unloading_ = false;
   thread_.reset();

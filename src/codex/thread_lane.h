@@ -78,6 +78,7 @@ private:
   void on_turn_over(Turn& turn, bool must_unload);
   void remember_changes(const TurnRequest& request);
   void on_closed(const std::string& thread_id);
+  void kill_commands() const;
   void on_unloaded();
   void set_id(std::string thread_id);
   void release_slot();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <string>
 
 // A Codex that is killed cannot stop its commands, and they lead process groups of their own.
 // Linux lets us inherit them. Elsewhere these functions do nothing.
@@ -11,6 +13,14 @@ void adopt_orphans();
 
 /// Kills every adopted process, with its descendants.
 void kill_adopted();
+
+/// Kills the descendants whose environment gives `variable` one of `values`, and theirs. With no
+/// values, any counts but the one that we have ourselves. It needs `adopt_orphans`.
+void kill_marked(const std::string& variable, const std::set<std::string>& values = {});
+
+/// Makes SIGINT, SIGTERM and SIGHUP do that before they take their course. Only the first call
+/// counts.
+void kill_marked_on_stop_signals(const std::string& variable);
 
 /// Collects the exit status of adopted processes that have ended.
 void reap_adopted();

@@ -1,20 +1,26 @@
+#include <semaphore.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <set>
+#include <thread>
+#include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "os/files.h"
 #include "os/orphans.h"
 
 namespace shim::os {
 namespace {
 
-bool adopting = false;
+std::atomic<bool> adopting = false;
 
 std::set<std::int64_t>& own_children() {
   static std::set<std::int64_t> pids;
@@ -36,6 +42,36 @@ std::multimap<pid_t, pid_t> process_tree() {
   return children;
 }
 
+/// As the process was started with it; empty if it has none.
+std::string variable_of(pid_t pid, const std::string& name) {
+  const auto environment = read_file(cat("/proc/", pid, "/environ"));
+  if (!environment) return {};
+  for (const auto entry : split(*environment, '\0')) {
+    if (entry.starts_with(name + "=")) return std::string(entry.substr(name.size() + 1));
+  }
+  return {};
+}
+
+/// Kills each descendant that is `doomed`, with all below it.
+void kill_branches(const std::function<bool(pid_t pid, pid_t parent)>& doomed) {
+  // A process may fork while we look, so look again until nothing is new.
+  std::set<pid_t> killed;
+  for (bool found = true; found;) {
+    found = false;
+    const auto tree = process_tree();
+    for (std::vector<pid_t> parents{::getpid()}; !parents.empty();) {
+      const auto [first, last] = tree.equal_range(parents.back());
+      parents.pop_back();
+      for (auto child = first; child != last; ++child) {
+        const auto [parent, pid] = *child;
+        parents.push_back(pid);
+        if (!killed.contains(parent) && !doomed(pid, parent)) continue;
+        if (killed.insert(pid).second && ::kill(pid, SIGKILL) == 0) found = true;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void adopt_orphans() {
@@ -51,22 +87,44 @@ void adopt_orphans() {
 }
 
 void kill_adopted() {
-  // A process may fork while we look, so look again until nothing is new.
-  std::set<pid_t> killed;
-  for (bool found = adopting; found;) {
-    found = false;
-    const auto tree = process_tree();
-    for (std::vector<pid_t> parents{::getpid()}; !parents.empty();) {
-      const auto [first, last] = tree.equal_range(parents.back());
-      parents.pop_back();
-      for (auto child = first; child != last; ++child) {
-        const pid_t pid = child->second;
-        if (own_children().contains(pid)) continue;
-        parents.push_back(pid);
-        if (killed.insert(pid).second && ::kill(pid, SIGKILL) == 0) found = true;
-      }
-    }
+  if (!adopting) return;
+  kill_branches([](pid_t pid, pid_t parent) {
+    return parent == ::getpid() && !own_children().contains(pid);
+  });
+}
+
+void kill_marked(const std::string& variable, const std::set<std::string>& values) {
+  if (!adopting) return;
+  const auto ours = variable_of(::getpid(), variable);
+  kill_branches([&](pid_t pid, pid_t /*parent*/) {
+    const auto value = variable_of(pid, variable);
+    return !value.empty() && (values.empty() ? value != ours : values.contains(value));
+  });
+}
+
+void kill_marked_on_stop_signals(const std::string& variable) {
+  // A handler can do next to nothing, and the event loop may be busy, so a thread does the work.
+  static sem_t arrived;
+  static std::atomic<int> arrived_signal;
+  static bool installed = false;
+  if (std::exchange(installed, true)) return;
+  ::sem_init(&arrived, 0, 0);
+  std::map<int, struct sigaction> before;
+  for (const int stop : {SIGINT, SIGTERM, SIGHUP}) {
+    ::sigaction(stop, nullptr, &before[stop]);
+    if (before[stop].sa_handler == SIG_IGN) continue;
+    std::signal(stop, [](int number) {
+      arrived_signal = number;
+      ::sem_post(&arrived);
+    });
   }
+  std::thread([variable, before] {
+    while (::sem_wait(&arrived) != 0) {
+    }
+    for (const auto& [stop, action] : before) ::sigaction(stop, &action, nullptr);
+    kill_marked(variable);
+    std::raise(arrived_signal);
+  }).detach();
 }
 
 void reap_adopted() {

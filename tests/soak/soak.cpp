@@ -127,8 +127,10 @@ private:
   }
 
   void begin_call() {
-    const Plan plan = plans_.emplace_back(Plan::draw(plans_.size(), dice_));
+    Plan& plan = plans_.emplace_back(Plan::draw(plans_.size(), dice_));
     McpClient& server = dice_.percent(20) ? *victim_ : *steady_;
+    // Nothing can end a stray of a server that gets SIGKILL.
+    plan.strays = &server == steady_.get();
     const std::size_t place = dice_.below(kRecentThreads * 3 / 2);
     const std::size_t sandbox = dice_.below(3);
     const std::string thread_id = place < threads_.size() ? threads_[place] : "";

@@ -44,7 +44,7 @@ Script Plan::respond(const diagnostics::ModelRequest& request,
     turn.emplace_back(
         Call{"spawn_agent", {{"message", cat(number, " has a sub-agent")}}, "multi_agent_v1"});
   } else if (endless()) {
-    turn.emplace_back(Run{sleeper()});
+    turn.emplace_back(Run{strays ? cat("timeout 999 ", sleeper(), "; true") : sleeper()});
   } else if (work == Work::kCommand) {
     turn.emplace_back(Run{cat("touch ", shell_word((outside / request.thread_id).string()))});
   } else if (work == Work::kApproval) {

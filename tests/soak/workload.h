@@ -41,6 +41,8 @@ struct Plan {
   Duration model_delay{};
   std::optional<Duration> cancel_after;
   std::optional<Duration> timeout;
+  /// Whether an endless command leaves its process group, as `timeout` does.
+  bool strays = false;
 
   static Plan draw(std::size_t number, Dice& dice);
 

@@ -1,6 +1,7 @@
 #include "support/scenario.h"
 
 #include <csignal>
+#include <utility>
 
 namespace shim::test {
 
@@ -58,16 +59,16 @@ void Scenario::await_arrivals(const script::Hold& hold, std::size_t count) {
   BOOST_REQUIRE(eventually([&] { return hold.arrivals() >= count; }));
 }
 
-void Scenario::await_command(std::string_view command) {
-  BOOST_REQUIRE_MESSAGE(eventually([&] { return runs(command); }), command << " never ran");
+void Scenario::await_command(std::string_view command, std::size_t count) {
+  BOOST_REQUIRE_MESSAGE(eventually([&] { return runs(command, count); }), command << " never ran");
 }
 
 void Scenario::await_file(const std::filesystem::path& path) {
   BOOST_REQUIRE_MESSAGE(eventually([&] { return os::path_exists(path); }), "no " << path);
 }
 
-bool Scenario::runs(std::string_view command) const {
-  return std::ranges::count(processes(), command, &Process::command) > 0;
+bool Scenario::runs(std::string_view command, std::size_t count) const {
+  return std::cmp_greater_equal(std::ranges::count(processes(), command, &Process::command), count);
 }
 
 std::int64_t Scenario::codex_pid() {

@@ -8,6 +8,9 @@ namespace shim::test {
 inline constexpr std::string_view kSleeper = "sleep 987";
 script::Run in_background(std::string_view command = kSleeper);
 
+/// A command that runs `kSleeper` twice: in its process group, and in one that Codex does not end.
+inline constexpr std::string_view kForker = "sleep 987 & timeout 999 sleep 987; true";
+
 script::Call spawn_agent(std::string_view prompt);
 
 void send_signal(std::int64_t pid, int signal);
@@ -35,10 +38,10 @@ public:
 
   /// These run the event loop until it is so. If it never is, they end the test.
   void await_arrivals(const script::Hold& hold, std::size_t count = 1);
-  void await_command(std::string_view command = kSleeper);
+  void await_command(std::string_view command = kSleeper, std::size_t count = 1);
   void await_file(const std::filesystem::path& path);
 
-  bool runs(std::string_view command = kSleeper) const;
+  bool runs(std::string_view command = kSleeper, std::size_t count = 1) const;
 
   /// The pid of the latest server's app-server, or 0.
   std::int64_t codex_pid();

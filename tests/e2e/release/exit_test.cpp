@@ -10,11 +10,10 @@ namespace {
 using namespace script;
 
 struct Exits : Scenario {
-  Exits() { model.on("work", {Run{cat(kSleeper, " & ", kSleeper)}}); }
-
-  void start_work() {
+  void start_work(std::string_view command = kForker) {
+    model.on("work", {Run{std::string(command)}});
     server().begin("codex", {{"prompt", "work"}, {"sandbox", "danger-full-access"}});
-    await_command();
+    await_command(kSleeper, 2);
   }
 
   bool exits() {
@@ -34,7 +33,8 @@ BOOST_AUTO_TEST_CASE(a_signal_ends_us_and_then_codex_and_its_commands) {
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     BOOST_TEST_INFO_SCOPE("signal " << signal);
     start({.env = {{"CODEX_BIN", codex_launcher().string()}}, .tap = false});
-    start_work();
+    // After SIGKILL there is only Codex, which ends no more than a command's process group.
+    start_work(signal == SIGKILL ? cat(kSleeper, " & ", kSleeper) : kForker);
     send_signal(server().process().pid(), signal);
     check_all_gone();
   }

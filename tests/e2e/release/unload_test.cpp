@@ -94,8 +94,9 @@ BOOST_AUTO_TEST_CASE(a_second_process_takes_an_idle_thread_and_waits_for_a_busy_
 }
 
 BOOST_AUTO_TEST_CASE(a_hand_over_stops_a_background_command_and_says_so) {
-  const auto thread = new_thread({{"prompt", "serve"}});
-  await_command();
+  model.on("fork", {in_background(kForker), Say{"serving"}});
+  const auto thread = new_thread({{"prompt", "fork"}, {"sandbox", "danger-full-access"}});
+  await_command(kSleeper, 2);
   start();
   const Instant asked = loop.now();
   const auto result = reply(thread, "mine now");

@@ -51,7 +51,9 @@ BOOST_AUTO_TEST_CASE(late_events_of_an_old_turn_reach_no_later_call) {
   server().notifications.clear();
   write_file(project / "go", "");
   BOOST_REQUIRE(eventually([&] {
-    return contains(to_json(wires().at(0).received.back()), R"("aggregatedOutput":"LATE)");
+    return std::ranges::any_of(wires().at(0).received, [](const json::value& message) {
+      return contains(to_json(message), R"("aggregatedOutput":"LATE)");
+    });
   }));
 
   hold.release();

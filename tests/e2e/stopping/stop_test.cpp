@@ -10,7 +10,7 @@ using namespace script;
 struct Stopping : Scenario {
   Stopping() {
     model.on("think", {thinking, Say{"too late"}});
-    model.on("work", {Say{"so far", "commentary"}, Run{std::string(kSleeper)}, Say{"too late"}});
+    model.on("work", {Say{"so far", "commentary"}, Run{std::string(kForker)}, Say{"too late"}});
     model.on("delegate", {spawn_agent("work"), Say{"so far", "commentary"}, thinking});
     model.otherwise([this](const ModelRequest& request) {
       BOOST_TEST(!runs(), "a stopped command runs as `" << request.prompt() << "` starts");
@@ -152,10 +152,10 @@ BOOST_AUTO_TEST_CASE(a_stop_in_mid_command_ends_the_command) {
 }
 
 BOOST_AUTO_TEST_CASE(a_stop_ends_the_children_of_a_command_and_what_ignores_signals) {
-  model.on("fork", {Run{cat("trap '' INT TERM HUP; ", kSleeper, " & sleep 986")}});
+  model.on("fork", {Run{cat("trap '' INT TERM HUP; setsid ", kSleeper, " & ", kForker)}});
   const auto thread = new_thread({{"sandbox", "danger-full-access"}});
   const auto call = begin_reply(thread, "fork");
-  await_command();
+  await_command(kSleeper, 3);
   cancel_and_go_on(call, thread);
 }
 
@@ -179,9 +179,9 @@ BOOST_AUTO_TEST_CASE(a_stop_during_an_approval_withdraws_the_question) {
 }
 
 BOOST_AUTO_TEST_CASE(a_stop_ends_sub_agents_and_their_commands) {
-  const auto thread = new_thread();
+  const auto thread = new_thread({{"sandbox", "danger-full-access"}});
   const auto call = begin_reply(thread, "delegate");
-  await_command();
+  await_command(kSleeper, 2);
   cancel_and_go_on(call, thread);
   BOOST_TEST(times_told("thread/closed") == 2);
 
