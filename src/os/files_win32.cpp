@@ -88,8 +88,11 @@ std::filesystem::path normal_path(const std::filesystem::path& base,
   // libstdc++ does not know that \\server\share is absolute, and would drop a backslash from it.
   const std::string text = path.string();
   const bool on_network = text.starts_with("\\\\") || text.starts_with("//");
-  std::error_code ignored;
-  auto full = std::filesystem::absolute(on_network ? path : base / path / ".", ignored);
+  const auto joined = (on_network ? path : base / path) / ".";
+  std::wstring buffer(::GetFullPathNameW(joined.c_str(), 0, nullptr, nullptr), L'\0');
+  buffer.resize(::GetFullPathNameW(joined.c_str(), static_cast<DWORD>(buffer.size()), buffer.data(),
+                                   nullptr));
+  const std::filesystem::path full = buffer;
   return !full.has_filename() && full.has_relative_path() ? full.parent_path() : full;
 }
 

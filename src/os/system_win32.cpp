@@ -10,6 +10,7 @@
 #include <boost/algorithm/hex.hpp>
 
 #include "base/text.h"
+#include "os/files.h"
 #include "os/system.h"
 
 namespace shim::os {
@@ -88,8 +89,7 @@ std::vector<fs::path> find_on_path(std::string_view name) {
     if (trim(folder).empty()) continue;
     for (const auto extension : kProgramExtensions) {
       const std::string file = cat(name, has_program_extension(name) ? "" : extension);
-      std::error_code ignored;
-      const fs::path path = fs::absolute(fs::path(trim(folder)) / file, ignored);
+      const fs::path path = normal_path(trim(folder), file);
       if (!is_executable(path)) continue;
       found.push_back(path);
       break;
