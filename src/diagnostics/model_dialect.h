@@ -55,8 +55,18 @@ struct ModelDialect {
   std::unique_ptr<ResponseEncoder> (*make_encoder)(std::size_t serial);
 };
 
+/// The array `key`; empty if there is none.
+const json::array& elements(const json::value& value, std::string_view key);
+
+/// The member `key`, which is a string or a list of parts.
+std::vector<std::string> texts_of(const json::value& item, std::string_view key);
+
 /// The Responses API, as Codex uses it.
 void read_responses_request(ModelRequest& request);
 std::unique_ptr<ResponseEncoder> make_responses_encoder(std::size_t serial);
+
+/// The Chat Completions API, as OpenCode uses it.
+void read_chat_request(ModelRequest& request);
+std::unique_ptr<ResponseEncoder> make_chat_encoder(std::size_t serial);
 
 }  // namespace shim::diagnostics

@@ -7,22 +7,6 @@
 namespace shim::diagnostics {
 namespace {
 
-const json::array& elements(const json::value& value, std::string_view key) {
-  static const json::array none;
-  const auto* found = member(value, key);
-  return found != nullptr && found->is_array() ? found->get_array() : none;
-}
-
-/// The member `key`, which is a string or a list of parts.
-std::vector<std::string> texts_of(const json::value& item, std::string_view key) {
-  if (const auto text = string_member(item, key)) return {std::string(*text)};
-  std::vector<std::string> texts;
-  for (const auto& part : elements(item, key)) {
-    if (const auto text = string_member(part, "text")) texts.emplace_back(*text);
-  }
-  return texts;
-}
-
 bool is_context(std::string_view text) {
   constexpr std::array kOpenings{"# AGENTS.md instructions",
                                  "<environment_context>",

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::array kDialects{
     ModelDialect{"/v1/responses", read_responses_request, make_responses_encoder},
+    ModelDialect{"/v1/chat/completions", read_chat_request, make_chat_encoder},
 };
 
 void refuse(HttpResponse& response, const script::HttpError& error) {
