@@ -1,0 +1,1 @@
+shim_layer(opencode USES shim_os)

@@ -1,0 +1,99 @@
+#include "opencode/approvals.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+namespace shim::opencode {
+namespace {
+
+constexpr Duration kRulesAge = 2s;
+constexpr std::string_view kDenied = "A permission rule of the user's denies this.";
+constexpr std::string_view kRejected =
+    "The user rejected this. Go on without it, or end your turn and say what you need.";
+
+void describe(const ServerPtr& server, Approval& approval, const Done<>& done) {
+  const std::string& asker = approval.request.session_id;
+  server->dialect().session(asker, then(done, [server, &approval, &asker, done](const auto& found) {
+                              if (found) approval.agent = found->agent;
+                              server->root_of(asker, into(approval.session_id, done));
+                            }));
+}
+
+/// A rejection may take other requests along, so the list is read again after one.
+void screen(const ServerPtr& server, const Catalog& catalog, Approvals all,
+            const Done<Approvals>& done) {
+  const auto forbidden = std::ranges::find_if(
+      all, [&](const Approval& one) { return catalog.forbids(one.agent, one.request); });
+  if (forbidden == all.end()) return done(std::move(all));
+  server->dialect().respond(forbidden->request, Response::kReject, kDenied,
+                            then(done, [server, done] { pending_approvals(server, done); }));
+}
+
+void review(const ServerPtr& server, const std::vector<Permission>& requests,
+            const Done<Approvals>& done) {
+  if (requests.empty()) return done(Approvals());
+  struct Facts {
+    Approvals approvals;
+    Server::CatalogPtr catalog;
+  };
+  const auto facts = std::make_shared<Facts>();
+  for (const Permission& request : requests) facts->approvals.push_back({request});
+  std::vector<Step> steps{
+      [&](const Done<>& next) { server->catalog(kRulesAge, into(facts->catalog, next)); }};
+  for (Approval& approval : facts->approvals) {
+    steps.emplace_back([&](const Done<>& next) { describe(server, approval, next); });
+  }
+  together(steps, then(done, [server, facts, done] {
+             screen(server, *facts->catalog, std::move(facts->approvals), done);
+           }));
+}
+
+Error not_pending(std::string_view id) {
+  return {cat("No request `", utf8::excerpt(id, 80),
+              "` is waiting: it may have been answered. The action `permissions` lists them.")};
+}
+
+}  // namespace
+
+void pending_approvals(const ServerPtr& server, const Done<Approvals>& done) {
+  server->dialect().dismiss_questions(then(done, [server, done] {
+    server->dialect().permissions(
+        then(done, [server, done](const auto& requests) { review(server, requests, done); }));
+  }));
+}
+
+void list_approvals(Project& project, const std::optional<std::string>& session_id,
+                    const Done<Approvals>& done) {
+  if (session_id) {
+    if (const auto known = project.records.session(*session_id); !known) return done(known.error());
+  }
+  const auto server = project.supervisor.running();
+  if (!server) return done(server.error());
+  if (!*server) return done(Approvals());
+  pending_approvals(*server, then(done, [session_id, done](Approvals all) {
+    std::erase_if(all, [&](const auto& one) { return session_id && one.session_id != session_id; });
+    done(std::move(all));
+  }));
+}
+
+void respond(Project& project, const std::string& permission_id, Response response,
+             const Done<Approval>& done) {
+  // Under the lock, two answers cannot both seem to count, and none slips into a cancellation.
+  project.locks.holding(Locks::Name::kSessions, done, [=, &project](const Done<Approval>& unlock) {
+    const auto server = project.supervisor.running();
+    if (!server) return unlock(server.error());
+    if (!*server) return unlock(not_pending(permission_id));
+    pending_approvals(*server, then(unlock, [=](const Approvals& all) {
+      const auto found = std::ranges::find_if(
+          all, [&](const Approval& one) { return one.request.id == permission_id; });
+      if (found == all.end()) return unlock(not_pending(permission_id));
+      (*server)->dialect().respond(found->request, response,
+                                   response == Response::kReject ? kRejected : "",
+                                   then(unlock, [unlock, answered = *found] { unlock(answered); }));
+    }));
+  });
+}
+
+}  // namespace shim::opencode

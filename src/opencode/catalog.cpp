@@ -1,0 +1,60 @@
+#include "opencode/catalog.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+namespace shim::opencode {
+
+Result<Model> Catalog::find_model(std::string_view name) const {
+  if (models.empty()) return Error{"OpenCode has no model. Set up a provider in OpenCode first."};
+  if (name.empty()) name = default_model;
+  if (name.empty() && models.size() == 1) return models.front();
+  if (name.empty()) {
+    return Error{
+        "No model is chosen. Give `model`, or set `defaultModel` with opencode_configure."};
+  }
+  std::vector<std::string> names;
+  std::vector<Model> alike;
+  for (const Model& model : models) {
+    names.push_back(model.name());
+    if (names.back() == name) return model;
+    if (lower(names.back()) == lower(name)) alike.push_back(model);
+  }
+  if (alike.size() == 1) return alike.front();
+  const std::string shown = utf8::excerpt(name, 200);
+  return Error{cat("OpenCode has no model `", shown, "`. The nearest is `",
+                   nearest(shown, {names.begin(), names.end()}),
+                   "`, and opencode_configure lists them all.")};
+}
+
+Result<Setup> Catalog::setup_for(Model model, const Floor& floor) const {
+  const auto agent = std::ranges::find(agents, true, &Agent::primary);
+  if (agent == agents.end()) return Error{"OpenCode's config leaves no primary agent."};
+  Setup setup{std::move(model), agent->name,
+              session_rules(floor, agent->rules, user_rules.of(agent->name))};
+  for (auto& name : agents_that_escape()) {
+    setup.rules.push_back({"task", std::move(name), Effect::kDeny});
+  }
+  return setup;
+}
+
+bool Catalog::forbids(const std::string& agent, const Permission& request) const {
+  const auto found = std::ranges::find(agents, agent, &Agent::name);
+  const Rules users = user_rules.of(agent);
+  return std::ranges::any_of(request.patterns, [&](const std::string& resource) {
+    return denies(users, request.permission, resource) ||
+           (found != agents.end() && denies(found->rules, request.permission, resource));
+  });
+}
+
+std::vector<std::string> Catalog::agents_that_escape() const {
+  std::vector<std::string> names;
+  for (const Agent& agent : agents) {
+    if (agent.escapes_floor) names.push_back(agent.name);
+  }
+  return names;
+}
+
+}  // namespace shim::opencode

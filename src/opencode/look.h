@@ -1,0 +1,30 @@
+#pragma once
+
+#include <variant>
+
+#include "opencode/approvals.h"
+#include "opencode/verdict.h"
+
+// One look at a task that has not been seen to end.
+namespace shim::opencode {
+
+/// Its session or a sub-agent is active.
+struct Working {
+  Approvals approvals;
+};
+
+/// Nothing runs, and the model has yet to take up the last message.
+struct Starting {};
+
+struct Quiet {
+  Ending ending;
+  /// If not, it may be a gap between two turns, and needs a second look.
+  bool certain = false;
+  std::vector<Message> messages;
+};
+
+using Sight = std::variant<Working, Starting, Quiet>;
+
+void look_at(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done);
+
+}  // namespace shim::opencode

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "opencode/steps.h"
+#include "os/child.h"
+
+namespace shim::opencode {
+
+/// An installed OpenCode.
+struct Program {
+  std::filesystem::path path;
+  /// 1 or 2.
+  std::int64_t major_version = 0;
+};
+
+/// OPENCODE_BIN, else `opencode` on PATH. It is run once, to learn its version.
+void find_program(os::EventLoop& loop, const Done<Program>& done);
+
+/// From what `--version` prints.
+std::optional<std::int64_t> major_version_in(std::string_view output);
+
+/// `agents` are those whose own rules must be overridden.
+os::Command serve_command(const Program& program, const std::filesystem::path& directory,
+                          const std::string& password, const std::vector<std::string>& agents);
+
+/// OpenCode's own folder for logs. A server's log names commands, so it goes there and not among
+/// our records.
+std::filesystem::path log_folder();
+
+/// From what the server has printed so far.
+std::optional<std::uint16_t> port_in(std::string_view output);
+
+}  // namespace shim::opencode

@@ -1,0 +1,101 @@
+#include "opencode/server.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace shim::opencode {
+namespace {
+
+/// Longer than any event's name, which may be split between two reads.
+constexpr std::size_t kOverlap = 64;
+
+void read_catalog(const ServerPtr& server, const std::shared_ptr<Catalog>& catalog,
+                  const Done<>& done) {
+  const Dialect& dialect = server->dialect();
+  // The list of models waits for the project to load. Before that, the other answers are partial.
+  const auto rest = [server, catalog, done, &dialect] {
+    together(
+        {[&](const Done<>& next) { dialect.default_model(into(catalog->default_model, next)); },
+         [&](const Done<>& next) { dialect.agents(into(catalog->agents, next)); },
+         [&](const Done<>& next) { dialect.user_rules(into(catalog->user_rules, next)); }},
+        done);
+  };
+  dialect.models(into(catalog->models, then(done, rest)));
+}
+
+}  // namespace
+
+Server::Server(os::EventLoop& loop, const Records& records, ServerRecord record)
+    : record_(std::move(record)),
+      api_(loop, record_.endpoint),
+      dialect_(record_.major_version == 1
+                   ? make_dialect_v1(api_, record_.log, records.answered_requests())
+                   : make_dialect_v2(api_)) {}
+
+void Server::catalog(Duration age, const Done<CatalogPtr>& done) {
+  if (catalog_ && api_.loop().now() - catalog_read_ < age) return done(catalog_);
+  const auto fresh = std::make_shared<Catalog>();
+  read_catalog(shared_from_this(), fresh, then(done, [self = shared_from_this(), fresh, done] {
+                 self->catalog_ = fresh;
+                 self->catalog_read_ = self->api_.loop().now();
+                 done(self->catalog_);
+               }));
+}
+
+void Server::root_of(const std::string& session, const Done<std::string>& done) {
+  if (const auto known = roots_.find(session); known != roots_.end()) return done(known->second);
+  const auto self = shared_from_this();
+  const Done<std::string> remember = then(
+      done, [self, session, done](const std::string& root) { done(self->roots_[session] = root); });
+  dialect_->session(session, then(done, [self, session, remember](const auto& found) {
+                      if (!found || found->parent_id.empty()) return remember(session);
+                      self->root_of(found->parent_id, remember);
+                    }));
+}
+
+void Server::activity(const Done<Activity>& done) {
+  dialect_->active(then(done, [self = shared_from_this(), done](const std::set<std::string>& ids) {
+    const auto activity = std::make_shared<Activity>();
+    std::vector<Step> steps;
+    steps.reserve(ids.size());
+    for (const auto& id : ids) {
+      steps.emplace_back(
+          [&](const Done<>& next) { self->root_of(id, into((*activity)[id], next)); });
+    }
+    together(steps, then(done, [activity, done] { done(std::move(*activity)); }));
+  }));
+}
+
+Server::Subscription Server::on_change(std::function<void()> action) {
+  auto subscription = std::make_shared<std::function<void()>>(std::move(action));
+  std::erase_if(subscribers_, [](const auto& subscriber) { return subscriber.expired(); });
+  subscribers_.push_back(subscription);
+  return subscription;
+}
+
+void Server::listen() {
+  if (std::exchange(listening_, true)) return;
+  HttpRequest stream{"GET", dialect_->events().target};
+  stream.on_body = [self = shared_from_this()](std::string_view bytes) { self->on_events(bytes); };
+  exchange(api_.loop(), record_.endpoint, std::move(stream),
+           [self = shared_from_this()](const auto& /*end*/) { self->listening_ = false; });
+}
+
+void Server::on_events(std::string_view bytes) {
+  last_bytes_ += bytes;
+  const bool changed = std::ranges::any_of(dialect_->events().names, [this](std::string_view name) {
+    return contains(last_bytes_, name);
+  });
+  last_bytes_.erase(0, last_bytes_.size() - std::min(last_bytes_.size(), changed ? 0 : kOverlap));
+  if (!changed) return;
+  for (const auto& subscriber : std::vector(subscribers_)) {
+    if (const auto action = subscriber.lock()) (*action)();
+  }
+}
+
+bool is_busy(const Server::Activity& activity, const std::string& session) {
+  return std::ranges::any_of(activity, [&](const auto& one) { return one.second == session; });
+}
+
+}  // namespace shim::opencode

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+
+#include "opencode/catalog.h"
+#include "opencode/records.h"
+
+namespace shim::opencode {
+
+/// Our view of one running `opencode serve`.
+class Server : public std::enable_shared_from_this<Server> {
+public:
+  using CatalogPtr = std::shared_ptr<const Catalog>;
+  /// Each active session, with the primary session that it works for.
+  using Activity = std::map<std::string, std::string>;
+  /// Destroying it ends the calls.
+  using Subscription = std::shared_ptr<std::function<void()>>;
+
+  Server(os::EventLoop& loop, const Records& records, ServerRecord record);
+
+  const ServerRecord& record() const { return record_; }
+  const Dialect& dialect() const { return *dialect_; }
+
+  /// Reads it again if ours is older than `age`.
+  void catalog(Duration age, const Done<CatalogPtr>& done);
+
+  /// The primary session above `session`, or that session itself.
+  void root_of(const std::string& session, const Done<std::string>& done);
+
+  void activity(const Done<Activity>& done);
+
+  /// Calls `action` soon after a turn ends or asks for something. Calls may be missed or needless:
+  /// they only shorten waits.
+  [[nodiscard]] Subscription on_change(std::function<void()> action);
+
+  /// Opens the stream of events, unless it is open.
+  void listen();
+
+private:
+  void on_events(std::string_view bytes);
+
+  ServerRecord record_;
+  Api api_;
+  std::unique_ptr<Dialect> dialect_;
+  CatalogPtr catalog_;
+  Instant catalog_read_;
+  std::map<std::string, std::string> roots_;
+  bool listening_ = false;
+  std::string last_bytes_;
+  std::vector<std::weak_ptr<std::function<void()>>> subscribers_;
+};
+
+using ServerPtr = std::shared_ptr<Server>;
+
+/// Whether `session` or one of its sub-agents is active.
+bool is_busy(const Server::Activity& activity, const std::string& session);
+
+}  // namespace shim::opencode

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "opencode/project.h"
+
+namespace shim::opencode {
+
+struct TaskRequest {
+  std::string prompt;
+  /// If empty: the named session's, else the default.
+  std::string model;
+  /// If empty, an idle session is reused or a new one made.
+  std::string session_id;
+  bool new_session = false;
+  /// Whether the model is asked to use them, or not to.
+  std::optional<bool> background_subagents;
+};
+
+/// Is done once OpenCode holds the prompt, so that the task no longer depends on this process.
+void start_task(Project& project, const TaskRequest& request, const Done<TaskRecord>& done);
+
+}  // namespace shim::opencode

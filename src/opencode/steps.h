@@ -1,0 +1,50 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <vector>
+
+#include "base/result.h"
+#include "base/scheduler.h"
+
+// Joining asynchronous steps. Each step calls its `Done` exactly once.
+namespace shim::opencode {
+
+template <class T = std::monostate>
+using Done = std::function<void(Result<T>)>;
+
+using Step = std::function<void(Done<>)>;
+
+/// A callback that gives a value to `next`, which may leave it out, and an error to `done`.
+template <class T, class Next>
+auto then(Done<T> done, Next next) {
+  return [done = std::move(done), next = std::move(next)](auto result) {
+    if (!result) return done(result.error());
+    if constexpr (std::invocable<const Next&>) {
+      next();
+    } else {
+      next(std::move(*result));
+    }
+  };
+}
+
+/// A callback that keeps a value in `place`, and tells `done` how it went.
+template <class T>
+Done<T> into(T& place, const Done<>& done) {
+  return then(done, [&place, done](T value) {
+    place = std::move(value);
+    done({});
+  });
+}
+
+/// Runs each step after the one before, up to the first error.
+void in_turn(std::vector<Step> steps, Done<> done);
+
+/// Runs the steps at once, and waits for all of them. Gives the first error.
+void together(const std::vector<Step>& steps, const Done<>& done);
+
+/// Asks `check` every `interval` until it says yes. Gives false once `limit` has passed.
+void retry(Scheduler& scheduler, Duration interval, Duration limit,
+           std::function<void(Done<bool>)> check, Done<bool> done);
+
+}  // namespace shim::opencode

@@ -1,0 +1,134 @@
+#include "opencode/supervisor.h"
+
+#include "base/scrub.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "os/files.h"
+#include "os/system.h"
+
+namespace shim::opencode {
+namespace {
+
+constexpr Duration kGlance = 20ms;
+constexpr Duration kStartLimit = 60s;
+constexpr Duration kStopLimit = 10s;
+
+void await_end(Scheduler& scheduler, const os::ProcessMark& process, const Done<bool>& done) {
+  const auto gone = [process](const Done<bool>& next) { next(!os::still_runs(process)); };
+  retry(scheduler, kGlance, kStopLimit, gone, done);
+}
+
+std::string printed(const std::filesystem::path& log) {
+  const auto text = os::read_file(log);
+  return text ? without_ansi(*text) : "";
+}
+
+}  // namespace
+
+Result<ServerPtr> Supervisor::running() {
+  const auto stored = records_.server();
+  if (!stored) return stored.error();
+  const auto& record = *stored;
+  if (!record || record->endpoint.port == 0 || !os::still_runs(record->process)) {
+    server_ = nullptr;
+  } else if (!server_ || server_->record().process != record->process) {
+    server_ = std::make_shared<Server>(loop_, records_, *record);
+  }
+  return server_;
+}
+
+void Supervisor::ensure(const Done<ServerPtr>& done) {
+  if (auto server = running(); !server || *server) return done(std::move(server));
+  locks_.holding(Locks::Name::kServer, done, [this](const Done<ServerPtr>& unlock) {
+    if (auto server = running(); !server || *server) return unlock(std::move(server));
+    const Done<ServerPtr> publish = [this, unlock](const Result<ServerPtr>& server) {
+      const auto saved = server ? records_.save((*server)->record()) : server.error();
+      if (saved) return unlock(server_ = *server);
+      end_process(
+          [unlock, saved](const Result<bool>& /*second to the cause*/) { unlock(saved.error()); });
+    };
+    find_program(
+        loop_, then(publish, [this, publish](const Program& program) { start(program, publish); }));
+  });
+}
+
+void Supervisor::stop(const Done<bool>& done) {
+  locks_.holding(Locks::Name::kServer, done, std::bind_front(&Supervisor::end_process, this));
+}
+
+/// Only a running server can tell which agents override the floor; then it takes a second start.
+void Supervisor::start(const Program& program, const Done<ServerPtr>& done) {
+  launch(program, {}, then(done, [this, program, done](const ServerPtr& server) {
+           server->catalog(0s, then(done, [this, program, server, done](const auto& catalog) {
+                             const auto agents = catalog->agents_that_escape();
+                             if (agents.empty()) return done(server);
+                             launch(program, agents, done);
+                           }));
+         }));
+}
+
+/// First it ends any server that was left half started.
+void Supervisor::launch(const Program& program, const std::vector<std::string>& agents,
+                        const Done<ServerPtr>& done) {
+  end_process(then(done, [this, program, agents, done] {
+    if (const auto made = os::make_private_folder(log_.parent_path()); !made) {
+      return done(made.error());
+    }
+    const std::string password = os::random_token();
+    const auto pid = os::start_detached(serve_command(program, directory_, password, agents), log_);
+    if (!pid) return done(pid.error());
+    const auto process = os::mark_of(*pid);
+    if (!process) return done(start_failure("ended at once"));
+    // On record at once, so that it is found even if we die now.
+    const ServerRecord record{*process, {0, password}, program.major_version, log_.string()};
+    if (const auto saved = records_.save(record); !saved) {
+      os::kill_detached(*process);
+      return done(saved.error());
+    }
+    await_port(record, done);
+  }));
+}
+
+void Supervisor::await_port(const ServerRecord& record, const Done<ServerPtr>& done) {
+  const auto listens = [this, record](const Done<bool>& next) {
+    if (!os::still_runs(record.process)) return next(start_failure("ended at once"));
+    next(port_in(printed(log_)).has_value());
+  };
+  retry(loop_, kGlance, kStartLimit, listens, then(done, [this, record, done] {
+          const auto port = port_in(printed(log_));
+          if (!port) return done(start_failure("did not listen within a minute"));
+          ServerRecord ready = record;
+          ready.endpoint.port = *port;
+          done(std::make_shared<Server>(loop_, records_, std::move(ready)));
+        }));
+}
+
+void Supervisor::end_process(const Done<bool>& done) {
+  const auto stored = records_.server();
+  if (!stored) return done(stored.error());
+  const os::ProcessMark process = stored->value_or(ServerRecord{}).process;
+  const bool ran = os::still_runs(process);
+  const Done<bool> finish = then(done, [this, process, ran, done](bool ended) {
+    if (!ended) return done(Error{cat("OpenCode's server (pid ", process.pid, ") does not stop.")});
+    records_.forget_server();
+    done(ran);
+  });
+  os::terminate_detached(process);
+  await_end(loop_, process, then(done, [this, process, finish] {
+              os::kill_detached(process);
+              await_end(loop_, process, finish);
+            }));
+}
+
+Error Supervisor::start_failure(std::string_view what) const {
+  // Later lines may quote a config file.
+  const std::string output = printed(log_);
+  auto lines = split(output, '\n');
+  std::erase_if(lines,
+                [](auto line) { return trim(line).empty() || contains(line, "level=INFO"); });
+  const std::string first_line = lines.empty() ? "" : without_secrets(lines.front());
+  return {cat("`opencode serve` ", what, ". Its output is in ", log_.string(),
+              first_line.empty() ? "." : ", and says: ", utf8::excerpt(first_line, 300))};
+}
+
+}  // namespace shim::opencode

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "opencode/locks.h"
+#include "opencode/program.h"
+#include "opencode/server.h"
+
+namespace shim::opencode {
+
+/// The life of a project's one detached server, which every MCP process there shares.
+class Supervisor {
+public:
+  Supervisor(os::EventLoop& loop, const Records& records, Locks& locks,
+             std::filesystem::path directory, std::filesystem::path log)
+      : loop_(loop),
+        records_(records),
+        locks_(locks),
+        directory_(std::move(directory)),
+        log_(std::move(log)) {}
+
+  /// Null if none is ready. A dead server's port may be anyone's, so only this gives access.
+  Result<ServerPtr> running();
+
+  /// The running server, else a new one.
+  void ensure(const Done<ServerPtr>& done);
+
+  /// Says whether there was one to stop.
+  void stop(const Done<bool>& done);
+
+private:
+  void start(const Program& program, const Done<ServerPtr>& done);
+  void launch(const Program& program, const std::vector<std::string>& agents,
+              const Done<ServerPtr>& done);
+  void await_port(const ServerRecord& record, const Done<ServerPtr>& done);
+  void end_process(const Done<bool>& done);
+  Error start_failure(std::string_view what) const;
+
+  os::EventLoop& loop_;
+  const Records& records_;
+  Locks& locks_;
+  std::filesystem::path directory_;
+  std::filesystem::path log_;
+  ServerPtr server_;
+};
+
+}  // namespace shim::opencode

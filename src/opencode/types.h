@@ -1,0 +1,102 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "opencode/rules.h"
+
+// What we know of OpenCode's things, whichever release it is.
+namespace shim::opencode {
+
+/// Milliseconds since 1970, as OpenCode counts them.
+using Timestamp = std::int64_t;
+
+inline Timestamp timestamp_now() {
+  const auto since = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(since).count();
+}
+
+using Hours = std::chrono::duration<double, std::chrono::hours::period>;
+
+/// Whether less than `span` has passed since `time`.
+inline bool is_within(Timestamp time, Hours span) {
+  return span > Hours::zero() && std::chrono::milliseconds(timestamp_now() - time) < span;
+}
+
+/// OpenCode's own entry also holds the provider's API key, which must go no further.
+struct Model {
+  std::string provider;
+  std::string id;
+  std::int64_t context_limit = 0;
+
+  std::string name() const { return provider + "/" + id; }
+};
+
+struct Agent {
+  std::string name;
+  /// Whether a session of the user's can run it.
+  bool primary = false;
+  /// Without those that we add.
+  Rules rules;
+  /// As a sub-agent it would get under the floor.
+  bool escapes_floor = false;
+};
+
+struct Session {
+  std::string id;
+  /// Empty for a primary session.
+  std::string parent_id;
+  std::string agent;
+  std::string model;
+  Rules rules;
+  Timestamp updated_at = 0;
+};
+
+struct Message {
+  enum class Kind {
+    kPrompt,
+    /// OpenCode's own word to the model, such as a background sub-agent's result.
+    kNudge,
+    /// One response of the model.
+    kReply,
+    kSummary,
+    /// The end of a turn, which 2.x alone marks.
+    kEnd,
+    kOther,
+  };
+
+  std::string id;
+  Kind kind = Kind::kOther;
+  Timestamp created_at = 0;
+  /// Of a reply.
+  std::string text;
+  /// Why a reply ended, such as "stop" or "tool-calls"; empty if it has not.
+  std::string finish;
+  std::string error;
+  /// The size of the context after a reply.
+  std::int64_t tokens = 0;
+};
+
+/// A request for approval.
+struct Permission {
+  std::string id;
+  /// The session that asks, which may be a sub-agent's.
+  std::string session_id;
+  std::string permission;
+  std::vector<std::string> patterns;
+  /// What `always` would allow; empty if OpenCode does not say.
+  std::vector<std::string> always;
+  /// The diff or the whole command, where OpenCode gives it.
+  std::string detail;
+};
+
+enum class Response { kOnce, kAlways, kReject };
+
+constexpr std::string_view name_of(Response response) {
+  if (response == Response::kOnce) return "once";
+  return response == Response::kAlways ? "always" : "reject";
+}
+
+}  // namespace shim::opencode

@@ -1,0 +1,68 @@
+#include "opencode/wire.h"
+
+#include "base/text.h"
+#include "opencode/api.h"
+
+namespace shim::opencode {
+
+Rules RuleKeys::read(const Field& rules) const {
+  return rules.each([this](const Field& rule) {
+    return Rule{rule[permission].needed().text(), rule[pattern].needed().text(),
+                effect_named(rule[effect].needed().text())};
+  });
+}
+
+json::array RuleKeys::write(const Rules& rules) const {
+  json::array written;
+  for (const Rule& rule : rules) {
+    written.push_back(json::object{
+        {permission, rule.permission}, {pattern, rule.pattern}, {effect, name_of(rule.effect)}});
+  }
+  return written;
+}
+
+Session read_session_basics(const Field& session) {
+  const Field model = session["model"];
+  return {.id = session["id"].id(),
+          .parent_id = session["parentID"].present() ? session["parentID"].id() : "",
+          .agent = session["agent"].text(),
+          .model = Model{model["providerID"].text(), model["id"].text()}.name(),
+          .updated_at = session["time"]["updated"].needed().number()};
+}
+
+std::set<std::string> read_active(const Field& sessions) {
+  std::set<std::string> ids;
+  for (const Field& session : sessions.items()) {
+    if (session["type"].needed().text() != "idle") ids.insert(session.key());
+  }
+  return ids;
+}
+
+bool is_primary_agent(const Field& agent) {
+  return agent["mode"].text() != "subagent" && !agent["hidden"].is_true();
+}
+
+void read_reply(const Field& info, const Field& parts, Message& message) {
+  std::vector<std::string> texts;
+  for (const Field& part : parts.needed().items()) {
+    if (part["type"].text() != "text") continue;
+    if (auto text = part["text"].text(); !text.empty()) texts.push_back(std::move(text));
+  }
+  message.text = join(texts, "\n");
+  if (info["time"]["completed"].present()) message.finish = info["finish"].text();
+  message.error = error_text(info["error"]);
+  const Field tokens = info["tokens"];
+  for (const Field& count : {tokens["input"], tokens["output"], tokens["reasoning"],
+                             tokens["cache"]["read"], tokens["cache"]["write"]}) {
+    message.tokens += count.number();
+  }
+}
+
+std::string read_detail(const Field& metadata) {
+  for (const auto* key : {"diff", "command"}) {
+    if (metadata[key].is_text()) return metadata[key].text();
+  }
+  return join(metadata["files"].each([](const Field& file) { return file["patch"].text(); }), "");
+}
+
+}  // namespace shim::opencode

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <set>
+
+#include "opencode/field.h"
+#include "opencode/types.h"
+
+// What the two dialects share.
+namespace shim::opencode {
+
+/// How many of a session's last messages are read: enough for an answer, a summary after it and a
+/// further answer. Each may hold long tool output.
+inline constexpr int kMessageWindow = 8;
+
+/// With a title given, OpenCode spends no model call on one.
+inline constexpr std::string_view kSessionTitle = "Tasks from codex-mcp-shim";
+
+inline constexpr std::string_view kNobodyAnswers =
+    "Nobody can answer questions here. Decide for yourself, or end your turn and say what you "
+    "need.";
+
+/// What a dialect calls the three parts of a rule.
+struct RuleKeys {
+  std::string_view permission;
+  std::string_view pattern;
+  std::string_view effect;
+
+  Rules read(const Field& rules) const;
+  json::array write(const Rules& rules) const;
+};
+
+/// All but the rules, whose keys differ.
+Session read_session_basics(const Field& session);
+
+/// From an object that has a member for each active session.
+std::set<std::string> read_active(const Field& sessions);
+
+bool is_primary_agent(const Field& agent);
+
+/// Fills in a reply from the object that describes it and the list of its parts.
+void read_reply(const Field& info, const Field& parts, Message& message);
+
+/// A `Permission::detail`, from the request's metadata.
+std::string read_detail(const Field& metadata);
+
+}  // namespace shim::opencode

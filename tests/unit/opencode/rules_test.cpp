@@ -1,0 +1,79 @@
+#include "opencode/rules.h"
+
+#include <array>
+#include <boost/test/unit_test.hpp>
+#include <random>
+
+#include "opencode/catalog.h"
+
+namespace shim::opencode {
+namespace {
+
+BOOST_AUTO_TEST_SUITE(rules)
+
+BOOST_AUTO_TEST_CASE(wildcards_are_opencodes) {
+  BOOST_TEST(matches("git push origin", "git *"));
+  BOOST_TEST(matches("git", "git *"));
+  BOOST_TEST(!matches("gitk", "git *"));
+  BOOST_TEST(matches("a/b/.env.local", "*.env.*"));
+  BOOST_TEST(!matches("aenv", "*.env"));
+  BOOST_TEST(matches("a\\b", "a/b"));
+  BOOST_TEST(matches("né", "n?"));
+  BOOST_TEST(matches("two\nlines", "two*"));
+  BOOST_TEST(matches("", "*"));
+  BOOST_TEST(!matches("", "?"));
+}
+
+BOOST_AUTO_TEST_CASE(an_exception_to_a_deny_asks) {
+  const Rules user{{"bash", "*", Effect::kDeny}, {"bash", "git *", Effect::kAllow}};
+  const Rules expected{{"bash", "*", Effect::kDeny},
+                       {"bash", "git *", Effect::kAsk},
+                       {"question", "*", Effect::kDeny}};
+  BOOST_TEST((session_rules({{"bash"}, {"question"}}, user, user) == expected));
+}
+
+BOOST_AUTO_TEST_CASE(whatever_the_rules_nothing_is_allowed_and_no_deny_is_offered) {
+  constexpr std::array kPermissions{"bash", "edit", "*", "b*"};
+  constexpr std::array kPatterns{"*", "git *", "git push *", "rm *", "* -f"};
+  std::mt19937 random(7);
+  const auto some_rules = [&] {
+    Rules made(random() % 5);
+    for (Rule& rule : made) {
+      rule = {kPermissions.at(random() % kPermissions.size()),
+              kPatterns.at(random() % kPatterns.size()), static_cast<Effect>(random() % 3)};
+    }
+    return made;
+  };
+  for (int round = 0; round < 2000; ++round) {
+    const Rules user = some_rules();
+    Rules agent = user;
+    for (const Rule& from_project : some_rules()) agent.push_back(from_project);
+    const Catalog catalog{.agents = {{"build", true, agent}}, .user_rules = {user}};
+    Rules effective = agent;
+    for (const Rule& rule : session_rules({{"bash"}}, agent, user)) effective.push_back(rule);
+
+    BOOST_REQUIRE(!ever_allows(effective, "bash"));
+    for (const char* command : {"ls", "git log", "git push -f", "rm -f"}) {
+      const bool denied = denies(user, "bash", command) || denies(agent, "bash", command);
+      BOOST_REQUIRE(catalog.forbids("build", {.permission = "bash", .patterns = {command}}) ==
+                    denied);
+      BOOST_REQUIRE(denied || !denies(effective, "bash", command));
+      BOOST_REQUIRE(!denies(user, "bash", command) || denies(effective, "bash", command));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_model_is_never_guessed) {
+  Catalog catalog{.models = {{"p", "a/One"}, {"p", "a/one"}, {"p", "two"}}};
+  BOOST_TEST(catalog.find_model("p/a/one")->id == "a/one");
+  BOOST_TEST(catalog.find_model("P/TWO")->id == "two");
+  BOOST_TEST(catalog.find_model("P/A/ONE").has_error());
+  BOOST_TEST(catalog.find_model("").has_error());
+  catalog.default_model = "p/two";
+  BOOST_TEST(catalog.find_model("")->id == "two");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::opencode

@@ -1,0 +1,73 @@
+#include "opencode/verdict.h"
+
+#include <boost/test/unit_test.hpp>
+
+#include "base/text.h"
+
+namespace shim::opencode {
+namespace {
+
+using Kind = Message::Kind;
+
+Message reply(std::string id, std::string finish = "stop") {
+  return {.id = std::move(id), .kind = Kind::kReply, .finish = std::move(finish), .tokens = 7};
+}
+
+Message broken(std::string id, Kind kind) {
+  return {.id = std::move(id), .kind = kind, .error = "e"};
+}
+
+const Message ours{"ours", Kind::kPrompt};
+const Message nudge{"nudge", Kind::kNudge};
+const Message summary{"summary", Kind::kSummary};
+const Message end{"end", Kind::kEnd};
+
+std::string judged(const std::vector<Message>& last) {
+  const auto [ending, unanswered] = judge(last, "ours");
+  return cat(name_of(ending.status), "(", join(ending.message_ids, " "), ")",
+             unanswered ? "?" : "");
+}
+
+BOOST_AUTO_TEST_SUITE(verdict)
+
+BOOST_AUTO_TEST_CASE(the_answer_is_the_last_reply_to_our_prompt) {
+  BOOST_TEST(judged({reply("old"), ours, reply("a", "tool-calls"), reply("b"), end}) ==
+             "completed(b)");
+  BOOST_TEST(judged({reply("a", "tool-calls"), reply("b")}) == "completed(b)");
+  BOOST_TEST(judged({ours, reply("a"), end, nudge, reply("b")}) == "completed(b)");
+  BOOST_TEST(judged({ours, reply("a"), {"theirs", Kind::kPrompt}, reply("b")}) == "completed(a)");
+}
+
+BOOST_AUTO_TEST_CASE(a_message_that_awaits_the_model_leaves_it_open) {
+  BOOST_TEST(judged({}) == "failed()?");
+  BOOST_TEST(judged({reply("old"), end, ours}) == "failed()?");
+  BOOST_TEST(judged({ours, reply("a"), nudge}) == "completed(a)?");
+}
+
+BOOST_AUTO_TEST_CASE(a_turn_that_stops_short_has_failed) {
+  BOOST_TEST(judged({ours, reply("a", "tool-calls")}) == "failed()");
+  BOOST_TEST(judged({ours, reply("a", "")}) == "failed()");
+  BOOST_TEST(judged({ours, reply("a", "length")}) == "failed(a)");
+  BOOST_TEST(judged({ours, broken("a", Kind::kReply)}) == "failed(a)");
+  BOOST_TEST(judged({ours, reply("a"), broken("z", Kind::kEnd)}) == "failed(z)");
+}
+
+BOOST_AUTO_TEST_CASE(a_summary_neither_is_nor_hides_the_answer) {
+  const Message failed = broken("s", Kind::kSummary);
+  BOOST_TEST(judged({ours, reply("a"), summary, nudge, reply("b")}) == "completed(a b)");
+  BOOST_TEST(judged({ours, summary, {"repeat", Kind::kPrompt}, reply("a")}) == "completed(a)");
+  BOOST_TEST(judged({ours, reply("a"), failed}) == "completed(a)");
+  BOOST_TEST(judged({ours, reply("a", "tool-calls"), failed, end}) == "failed(s)");
+  BOOST_TEST(judged({failed, ours}) == "failed(s)");
+  BOOST_TEST(judged({failed, ours, reply("a")}) == "completed(a)");
+}
+
+BOOST_AUTO_TEST_CASE(the_context_is_that_of_the_last_counted_reply) {
+  BOOST_TEST(context_size(std::vector{reply("a"), ours, broken("b", Kind::kReply)}) == 7);
+  BOOST_TEST(context_size(std::vector{reply("a"), summary}) == 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::opencode
