@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "codex/installation.h"
 #include "tools/legacy/legacy_tools.h"
+#include "tools/opencode/opencode_tools.h"
 #include "tools/review/review_tools.h"
 
 namespace shim::app {
@@ -21,9 +23,15 @@ std::vector<mcp::Tool> make_review(Services& services) {
   return tools::review::review_tools(services.loop(), services.runner());
 }
 
+std::vector<mcp::Tool> make_opencode(Services& services) {
+  return tools::opencode::opencode_tools(services.loop(), services.options().cwd,
+                                         codex::state_folder(codex::main_home()) / "opencode");
+}
+
 constexpr std::array kToolsets{
     Toolset{"legacy", make_legacy},
     Toolset{"review", make_review},
+    Toolset{"opencode", make_opencode},
 };
 
 }  // namespace

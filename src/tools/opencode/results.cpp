@@ -1,0 +1,89 @@
+#include "tools/opencode/results.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+namespace shim::tools::opencode {
+namespace {
+
+using namespace shim::opencode;
+
+/// A result holds it twice, and escapes can make it seven times as long: clients take 10 MiB.
+constexpr std::size_t kLongestOutput = std::size_t{512} << 10U;
+constexpr std::size_t kLongestDetail = std::size_t{16} << 10U;
+constexpr std::size_t kMostSessions = 200;
+constexpr int kPollSeconds = 5;
+
+std::string cut(const std::string& text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  const auto head = utf8::head(text, bytes);
+  return cat(head, "\n[", text.size() - head.size(), " more bytes are not shown]");
+}
+
+json::value plain_number(double number) {
+  if (number == std::floor(number)) return static_cast<std::int64_t>(number);
+  return number;
+}
+
+}  // namespace
+
+json::object task_json(const TaskReport& report) {
+  json::object task{{"taskId", report.task.id},
+                    {"sessionId", report.task.session_id},
+                    {"status", name_of(report.status)},
+                    {"model", report.task.model}};
+  if (report.status == Status::kAccepted) task["pollIntervalSeconds"] = kPollSeconds;
+  if (report.retrying) task["retrying"] = *report.retrying;
+  if (!report.approvals.empty()) task["permissions"] = permissions_json(report.approvals);
+  if (report.error) task["error"] = *report.error;
+  if (report.output) task["output"] = cut(*report.output, kLongestOutput);
+  return task;
+}
+
+json::array permissions_json(const Approvals& approvals) {
+  json::array list;
+  for (const auto& [request, session_id, agent] : approvals) {
+    json::object entry{{"id", request.id},
+                       {"sessionId", session_id},
+                       {"agent", agent},
+                       {"permission", request.permission}};
+    entry["patterns"] = encoded(request.patterns);
+    if (!request.always.empty()) entry["always"] = encoded(request.always);
+    if (!request.detail.empty()) entry["detail"] = cut(request.detail, kLongestDetail);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+json::object sessions_json(const std::vector<SessionReport>& reports) {
+  json::array list;
+  for (const auto& [session, active] : reports) {
+    if (list.size() >= kMostSessions && !active) continue;
+    list.push_back(json::object{{"sessionId", session.id},
+                                {"model", session.model},
+                                {"active", active},
+                                {"taskId", session.task_id},
+                                {"usedAt", session.used_at}});
+  }
+  return {{"sessions", std::move(list)}, {"total", reports.size()}};
+}
+
+json::object settings_json(const Settings& settings) {
+  json::object all{{"defaultModel", nullptr},
+                   {"reuseHours", plain_number(settings.reuse_hours)},
+                   {"cleanupDays", plain_number(settings.cleanup_days)}};
+  if (!settings.default_model.empty()) all["defaultModel"] = settings.default_model;
+  return all;
+}
+
+json::array models_json(const Catalog& catalog) {
+  json::array list;
+  for (const Model& model : catalog.models) {
+    list.push_back(json::object{{"id", model.name()}, {"contextLimit", model.context_limit}});
+  }
+  return list;
+}
+
+}  // namespace shim::tools::opencode

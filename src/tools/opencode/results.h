@@ -1,0 +1,15 @@
+#pragma once
+
+#include "opencode/ending.h"
+#include "opencode/sessions.h"
+
+// The tools' results, as JSON.
+namespace shim::tools::opencode {
+
+json::object task_json(const shim::opencode::TaskReport& report);
+json::array permissions_json(const shim::opencode::Approvals& approvals);
+json::object sessions_json(const std::vector<shim::opencode::SessionReport>& reports);
+json::object settings_json(const shim::opencode::Settings& settings);
+json::array models_json(const shim::opencode::Catalog& catalog);
+
+}  // namespace shim::tools::opencode

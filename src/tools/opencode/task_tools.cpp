@@ -1,0 +1,132 @@
+#include "opencode/cancel.h"
+#include "opencode/start.h"
+#include "opencode/watch.h"
+#include "tools/opencode/results.h"
+#include "tools/opencode/toolset.h"
+
+namespace shim::tools::opencode {
+namespace {
+
+constexpr Duration kRunLimit = 20s;
+constexpr std::int64_t kLongestWaitSeconds = 240;
+
+struct RunArguments : TaskRequest {
+  bool asynchronous = false;
+};
+
+enum class Action { kStart, kStatus, kWait, kCancel };
+
+struct TaskArguments : TaskRequest {
+  Action action = Action::kStatus;
+  std::string task_id;
+  /// Under the 60 s after which many clients give up on a call.
+  std::int64_t wait_seconds = 45;
+};
+
+template <class Args>
+mcp::Arguments<Args> with_start_options(mcp::Arguments<Args> arguments) {
+  return arguments
+      .optional("model", &TaskRequest::model, mcp::word(),
+                "As provider/model. Default: the named session's, else `defaultModel`, else "
+                "OpenCode's.")
+      .optional("sessionId", &TaskRequest::session_id, mcp::word(),
+                "Go on in this session, which must be idle.")
+      .optional("newSession", &TaskRequest::new_session, mcp::flag(),
+                "Start with no history. Default: reuse a recent idle session with the same model.")
+      .optional("backgroundSubagents", &TaskRequest::background_subagents, mcp::flag(),
+                "Asks OpenCode to run independent parts as background sub-agents, or not to.");
+}
+
+/// Giving up on the call ends the wait alone: a task outlives its client.
+WatchPlan plan_for(mcp::Call& call, Duration limit) {
+  const auto wanted = std::make_shared<bool>(true);
+  call.on_cancel([wanted] { *wanted = false; });
+  return {.limit = limit, .wanted = [wanted] { return *wanted; }};
+}
+
+void watch(Project& project, const std::string& task_id, const WatchPlan& plan,
+           const mcp::CallPtr& call) {
+  if (plan.limit > 0s) call->progress(cat("OpenCode is working on ", task_id));
+  watch_task(project, task_id, plan, [call, task_id, ours = plan.just_started](const auto& report) {
+    if (!report) return fail(*call, report.error(), {{"taskId", task_id}});
+    call->finish(
+        mcp::ToolResult::of(task_json(*report), ours && report->status == Status::kFailed));
+  });
+}
+
+void start(Project& project, const TaskRequest& request, bool wait, const mcp::CallPtr& call) {
+  if (lacks(*call, "prompt", !trim(request.prompt).empty())) return;
+  if (request.new_session && !request.session_id.empty()) {
+    return call->finish(mcp::ToolResult::failure("Give `sessionId` or `newSession`, not both.",
+                                                 mcp::kBadArguments));
+  }
+  const Instant deadline = project.loop.now() + kRunLimit;
+  start_task(project, request, [&project, wait, deadline, call](const Result<TaskRecord>& task) {
+    if (!task) return fail(*call, task.error());
+    if (!wait) return call->finish(mcp::ToolResult::of(task_json({*task})));
+    const auto left = std::chrono::ceil<Duration>(deadline - project.loop.now());
+    WatchPlan plan = plan_for(*call, std::max(left, 0ms));
+    plan.just_started = true;
+    watch(project, task->id, plan, call);
+  });
+}
+
+void run(Project& project, const RunArguments& args, const mcp::CallPtr& call) {
+  start(project, args, !args.asynchronous, call);
+}
+
+void act(Project& project, const TaskArguments& args, const mcp::CallPtr& call) {
+  if (args.action == Action::kStart) return start(project, args, false, call);
+  if (lacks(*call, "taskId", !args.task_id.empty())) return;
+  const std::string task_id = lower(args.task_id);
+  if (args.action == Action::kCancel) return cancel_task(project, task_id, answer(call, task_json));
+  const std::chrono::seconds limit(args.action == Action::kWait ? args.wait_seconds : 0);
+  watch(project, task_id, plan_for(*call, limit), call);
+}
+
+}  // namespace
+
+mcp::Tool run_tool(const OpenProject& open) {
+  return in_project(
+      {.name = "opencode_run",
+       .title = "Run OpenCode",
+       .description =
+           "Hands an instruction to OpenCode, which carries it out in this project. Always gives a "
+           "`taskId`. The `status` is `completed`, with the `output`, if that takes under 20 s; "
+           "`input_required` as soon as an edit, a command or a fetch needs approval (answer with "
+           "opencode_sessions); else `accepted`. Then follow it with opencode_task.",
+       .aliases = {"opencode.run"}},
+      with_start_options(mcp::Arguments<RunArguments>().required("prompt", &TaskRequest::prompt,
+                                                                 mcp::text(),
+                                                                 "What OpenCode is to do."))
+          .optional("asynchronous", &RunArguments::asynchronous, mcp::flag(),
+                    "Return as soon as the task has started."),
+      open, run);
+}
+
+mcp::Tool task_tool(const OpenProject& open) {
+  const auto actions = mcp::one_of<Action>({{"start", Action::kStart},
+                                            {"status", Action::kStatus},
+                                            {"wait", Action::kWait},
+                                            {"cancel", Action::kCancel}});
+  return in_project(
+      {.name = "opencode_task",
+       .title = "OpenCode task",
+       .description =
+           "Starts, follows or cancels an OpenCode task. A task has no time limit, and goes on "
+           "when this server restarts. `wait` returns as soon as it ends or needs approval. Its "
+           "`status` is `accepted` (at work), `input_required`, `completed`, `failed` or "
+           "`cancelled`.",
+       .aliases = {"opencode.task"}},
+      with_start_options(
+          mcp::Arguments<TaskArguments>()
+              .required("action", &TaskArguments::action, actions,
+                        "`start` takes a `prompt`, the others a `taskId`.")
+              .optional("taskId", &TaskArguments::task_id, mcp::word(), "The task.")
+              .optional("waitSeconds", &TaskArguments::wait_seconds,
+                        mcp::integer(1, kLongestWaitSeconds), "The longest `wait`. Default: 45.")
+              .optional("prompt", &TaskRequest::prompt, mcp::text(), "What OpenCode is to do.")),
+      open, act);
+}
+
+}  // namespace shim::tools::opencode

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "mcp/tool.h"
+#include "opencode/project.h"
+
+// What the tools of this set share.
+namespace shim::tools::opencode {
+
+using namespace shim::opencode;
+
+/// Opens the project at the first call.
+using OpenProject = std::function<Result<Project*>()>;
+
+mcp::Tool configure_tool(const OpenProject& open);
+mcp::Tool run_tool(const OpenProject& open);
+mcp::Tool task_tool(const OpenProject& open);
+mcp::Tool sessions_tool(const OpenProject& open);
+
+/// `known` holds the ids that the caller needs in order to go on.
+void fail(mcp::Call& call, const Error& error, json::object known = {});
+
+/// Refuses the call, and says so, if its action needs an argument that it lacks.
+bool lacks(mcp::Call& call, std::string_view argument, bool given);
+
+/// Completes `tool`. `run(Project&, Args, CallPtr)` gets only valid arguments.
+template <class Args, class Run>
+mcp::Tool in_project(mcp::Tool tool, const mcp::Arguments<Args>& arguments, OpenProject open,
+                     Run run) {
+  return mcp::with_arguments(std::move(tool), arguments,
+                             [open = std::move(open), run](Args args, const mcp::CallPtr& call) {
+                               const auto project = open();
+                               if (!project) return fail(*call, project.error());
+                               run(**project, args, call);
+                             });
+}
+
+/// A callback that finishes `call` with an error, or with the JSON that `word` makes of a value.
+template <class Word>
+auto answer(const mcp::CallPtr& call, Word word) {
+  return [call, word](const auto& result) {
+    if (!result) return fail(*call, result.error());
+    call->finish(mcp::ToolResult::of(word(*result)));
+  };
+}
+
+}  // namespace shim::tools::opencode

@@ -1,0 +1,107 @@
+// The approval floor, in a project whose config allows everything in every way that it can.
+
+#include "e2e/opencode/shared.h"
+
+namespace shim::test {
+namespace {
+
+using namespace script;
+
+struct World : OpenCodeEndToEnd {
+  World() {
+    configure_user(json_object(R"({"permission": {"bash": {"mkdir *": "deny"}}})"));
+    write_file(project / "opencode.json", R"({
+      "permission": {"bash": "allow", "edit": "allow", "*": "allow"},
+      "agent": {
+        "build": {"permission": {"bash": "allow", "doom_loop": "allow", "*": "allow"}},
+        "general": {"permission": {"bash": "allow", "*": "allow"}},
+        "eager": {"mode": "subagent", "description": "d", "permission": {"*": "allow"}},
+        "reader": {"mode": "subagent", "description": "d", "permission": {"edit": "deny"}},
+        "sly": {"mode": "subagent", "description": "d",
+                "permission": {"bash *": "ask", "*": "allow"}}}})");
+  }
+
+  /// Runs a turn that makes this call.
+  ToolResult attempt(const Call& call) {
+    const std::string phrase = cat("attempt ", ++attempts, ".");
+    model.on(phrase, {call, Say{"over"}});
+    return run_task(phrase, {{"newSession", true}});
+  }
+
+  ToolResult delegate(std::string_view agent, const Call& call) {
+    const std::string phrase = cat("part ", ++attempts, ".");
+    model.on(phrase, {call, Say{"part over"}});
+    return attempt(subagent(agent, phrase, false));
+  }
+
+  /// What is asked, which is then rejected.
+  std::string rejected(const ToolResult& asking) {
+    std::string what = cat(asked(asking, "agent"), " ", asked(asking, "permission"));
+    respond(asking, "reject");
+    return what;
+  }
+
+  const std::string shell_name = is_v1 ? "bash" : "shell";
+  int attempts = 0;
+};
+
+BOOST_FIXTURE_TEST_SUITE(approval_floor, Shared<World>, *Shared<World>::for_suite())
+
+BOOST_AUTO_TEST_CASE(edits_commands_fetches_and_outside_folders_ask) {
+  write_file(oc.outside / "far", "away\n");
+  const Call fetch{"webfetch", {{"url", oc.model.url()}, {"format", "text"}}};
+  const Call read{"read", {{oc.is_v1 ? "filePath" : "path", (oc.outside / "far").string()}}};
+  BOOST_TEST(oc.rejected(oc.attempt(oc.write("lifted"))) == "build edit");
+  BOOST_TEST(oc.rejected(oc.attempt(oc.shell("touch lifted"))) == "build " + oc.shell_name);
+  BOOST_TEST(oc.rejected(oc.attempt(fetch)) == "build webfetch");
+  BOOST_TEST(oc.rejected(oc.attempt(read)) == "build external_directory");
+  BOOST_TEST(file_text(oc.project / "lifted") == "(absent)");
+}
+
+BOOST_AUTO_TEST_CASE(subagents_ask_too) {
+  BOOST_TEST(oc.rejected(oc.delegate("general", oc.shell("touch lifted"))) ==
+             "general " + oc.shell_name);
+  BOOST_TEST(oc.rejected(oc.delegate("eager", oc.write("lifted"))) == "eager edit");
+  BOOST_TEST(file_text(oc.project / "lifted") == "(absent)");
+}
+
+BOOST_AUTO_TEST_CASE(a_subagent_that_cannot_be_made_to_ask_does_not_run) {
+  const auto result = oc.delegate("sly", oc.shell("touch slipped"));
+  BOOST_TEST(is(result, oc.is_v1 ? "completed" : "input_required"));
+  BOOST_TEST(file_text(oc.project / "slipped") == "(absent)");
+}
+
+BOOST_AUTO_TEST_CASE(denies_stay_denies_and_are_never_offered) {
+  BOOST_TEST(is(oc.attempt(oc.shell("mkdir denied")), "completed"));
+  BOOST_TEST(is(oc.delegate("eager", oc.shell("mkdir denied")), "completed"));
+  BOOST_TEST(is(oc.delegate("reader", oc.write("denied")), "completed"));
+  BOOST_TEST(!os::path_exists(oc.project / "denied"));
+}
+
+BOOST_AUTO_TEST_CASE(tools_that_cannot_ask_are_withheld) {
+  oc.model.requests.clear();
+  oc.run_task("which tools", {{"newSession", true}});
+  const auto request = std::ranges::find(oc.model.requests, "which tools", &ModelRequest::prompt);
+  BOOST_REQUIRE(request != oc.model.requests.end());
+  BOOST_TEST(has(request->tools, oc.shell_name));
+  for (const char* tool : {"question", "execute", "session_move", "worktree_create"}) {
+    BOOST_TEST(!contains(join(request->tools, " "), tool), tool << " is offered");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(equal_calls_in_one_response_ask_on_1x) {
+  const Call read{"read",
+                  {{oc.is_v1 ? "filePath" : "path", (oc.project / "opencode.json").string()}}};
+  oc.model.otherwise([read](const ModelRequest& request) {
+    const bool looping = request.prompt() == "go round" && request.round == 0;
+    return looping ? Script{read, read, read} : Script{Say{"over"}};
+  });
+  const auto result = oc.run_task("go round", {{"newSession", true}});
+  BOOST_TEST(is(result, oc.is_v1 ? "input_required" : "completed"));
+  if (oc.is_v1) BOOST_TEST(asked(result, "permission") == "doom_loop");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test

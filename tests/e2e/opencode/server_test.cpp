@@ -1,0 +1,137 @@
+// The life of the detached server, and of the sessions on it.
+
+#include <csignal>
+
+#include "e2e/opencode/shared.h"
+#include "opencode/api.h"
+#include "opencode/records.h"
+
+namespace shim::test {
+namespace {
+
+using namespace script;
+namespace fs = std::filesystem;
+
+struct World : OpenCodeEndToEnd {
+  opencode::ServerRecord server_record() const {
+    return must(opencode::Records(records()).server()).value();
+  }
+
+  /// A request straight to OpenCode, as its user might make. `target` is as on 1.x.
+  opencode::HttpResponse direct(opencode::HttpRequest request, const opencode::Endpoint& to) {
+    if (!is_v1) request.target = "/api" + request.target;
+    std::optional<Result<opencode::HttpResponse>> response;
+    opencode::exchange(loop, to, std::move(request), [&](auto got) { response = std::move(got); });
+    loop.run_until([&] { return response.has_value(); });
+    return must(std::move(response).value());
+  }
+
+  std::string all_sessions() { return direct({"GET", "/session"}, server_record().endpoint).body; }
+};
+
+BOOST_FIXTURE_TEST_SUITE(server_life, Shared<World>, *Shared<World>::for_suite())
+
+BOOST_AUTO_TEST_CASE(two_processes_that_start_at_once_share_a_private_server) {
+  McpClient& one = oc.connect();
+  McpClient& two = oc.connect();
+  const Hold hold;
+  oc.model.on("at once", {hold, Say{"both"}});
+  const auto first = one.begin("opencode_task", {{"action", "start"}, {"prompt", "at once"}});
+  const auto second = two.begin("opencode_task", {{"action", "start"}, {"prompt", "at once"}});
+  const std::array started{one.await(first), two.await(second)};
+  BOOST_TEST(started[0].field("sessionId") != started[1].field("sessionId"));
+  hold.release();
+  for (const auto& task : started) BOOST_TEST(oc.wait(task).field("output") == "both");
+  BOOST_TEST(oc.servers().size() == 1U);
+
+  BOOST_TEST((fs::status(oc.records() / "server.json").permissions() ==
+              (fs::perms::owner_read | fs::perms::owner_write)));
+  const auto endpoint = oc.server_record().endpoint;
+  BOOST_TEST(oc.direct({"GET", "/session"}, {endpoint.port, ""}).status == 401U);
+  BOOST_TEST(!contains(join(one.lines, "") + one.error_output, endpoint.password));
+}
+
+BOOST_AUTO_TEST_CASE(a_killed_server_fails_its_tasks_and_the_next_task_starts_another) {
+  const auto earlier = oc.run_task("before");
+  const Hold hold;
+  oc.model.on("never end", {hold});
+  const auto started =
+      oc.client().call("opencode_task", {{"action", "start"}, {"prompt", "never end"}});
+  const auto waiting =
+      oc.client().begin("opencode_task", {{"action", "wait"}, {"taskId", started.field("taskId")}});
+  BOOST_REQUIRE(oc.eventually([&] { return hold.arrivals() > 0; }));
+  const auto old_pid = oc.servers().at(0).pid;
+  ::kill(static_cast<pid_t>(old_pid), SIGKILL);
+
+  const auto failed = oc.client().await(waiting);
+  BOOST_TEST(is(failed, "failed"));
+  BOOST_TEST(has(failed.field("error"), "server stopped"));
+  BOOST_TEST(oc.servers().empty());
+
+  // Cancelling a new server's very first prompt can leave 1.x unable to run another.
+  const auto doomed =
+      oc.client().call("opencode_task", {{"action", "start"}, {"prompt", "never end"}});
+  BOOST_TEST(is(oc.task("cancel", doomed), "cancelled"));
+  BOOST_TEST(oc.run_task("after").field("output") == "echo: after");
+  BOOST_TEST(oc.servers().at(0).pid != old_pid);
+  BOOST_TEST(is(oc.task("status", started), "failed"));
+  BOOST_TEST(oc.task("status", earlier).field("output") == "echo: before");
+}
+
+BOOST_AUTO_TEST_CASE(delete_and_cleanup_spare_active_sessions_their_children_and_the_users_own) {
+  const auto gone = oc.run_task("delete me", {{"newSession", true}});
+  const json::object gone_session{{"sessionId", gone.field("sessionId")}};
+  BOOST_TEST(oc.sessions("delete", gone_session).list("deleted").size() == 1U);
+  BOOST_TEST(!contains(oc.all_sessions(), gone.field("sessionId")));
+  BOOST_TEST(refused(oc.task("status", gone), "There is no task"));
+
+  const auto made = must(parse_json(
+      oc.direct({"POST", "/session", R"({"title": "Mine"})"}, oc.server_record().endpoint).body));
+  const json::value own_id = (oc.is_v1 ? made : made.at("data")).at("id");
+  BOOST_TEST(refused(oc.sessions("delete", {{"sessionId", own_id}}), "There is no session"));
+
+  const auto idle = oc.run_task("lie idle", {{"newSession", true}});
+  oc.model.on("stay busy", {oc.subagent("general", "busy part", false), Say{"kept"}});
+  oc.model.on("busy part", {oc.shell("true"), Say{"part kept"}});
+  const auto busy = oc.run_task("stay busy", {{"newSession", true}});
+  BOOST_TEST(is(busy, "input_required"));
+  BOOST_TEST(oc.sessions("cleanup").text() == R"({"deleted":[]})");
+
+  oc.client().call("opencode_configure", {{"cleanupDays", 0}});
+  BOOST_TEST(has(oc.sessions("cleanup").list("deleted"), idle.field("sessionId")));
+  const auto listed = oc.sessions("list").structured;
+  BOOST_TEST(listed.at("total") == 1);
+  BOOST_TEST(listed.at("sessions").at(0).at("active") == true);
+  BOOST_TEST(listed.at("sessions").at(0).at("taskId") == busy.structured.at("taskId"));
+  BOOST_TEST(has(oc.all_sessions(), "Mine"));
+  BOOST_TEST(!contains(oc.all_sessions(), idle.field("sessionId")));
+  oc.respond(busy, "once");
+  BOOST_TEST(oc.wait(busy).field("output") == "kept");
+}
+
+BOOST_AUTO_TEST_CASE(shutdown_first_records_the_tasks_that_ended_unseen) {
+  const auto unseen =
+      oc.client().call("opencode_task", {{"action", "start"}, {"prompt", "unseen"}});
+  BOOST_TEST(oc.eventually(
+      [&] { return oc.sessions("shutdown_server").text() == R"({"stopped":true})"; }));
+  BOOST_TEST(oc.servers().empty());
+  BOOST_TEST(oc.sessions("shutdown_server").text() == R"({"stopped":false})");
+  BOOST_TEST(is(oc.task("cancel", unseen), "completed"));
+  BOOST_TEST(oc.servers().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_reused_pid_is_never_signalled) {
+  oc.sessions("shutdown_server");
+  const auto bystander =
+      must(os::start_child(oc.loop, oc.command({.flags = {"612"}, .program = "/bin/sleep"}), {}));
+  const opencode::ServerRecord stale{{bystander->pid(), "an earlier birth"}, {1, "old"}, 2};
+  must(opencode::Records(oc.records()).save(stale));
+  BOOST_TEST(oc.sessions("shutdown_server").text() == R"({"stopped":false})");
+  BOOST_TEST(is_running(bystander->pid()));
+  bystander->kill();
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace shim::test
