@@ -24,8 +24,9 @@ std::vector<mcp::Tool> make_review(Services& services) {
 }
 
 std::vector<mcp::Tool> make_opencode(Services& services) {
+  const auto home = runner_options(services.loop(), services.options()).defaults.home;
   return tools::opencode::opencode_tools(services.loop(), services.options().cwd,
-                                         codex::state_folder(codex::main_home()) / "opencode");
+                                         codex::state_folder(home) / "opencode");
 }
 
 constexpr std::array kToolsets{
