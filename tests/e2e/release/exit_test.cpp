@@ -52,8 +52,10 @@ BOOST_AUTO_TEST_CASE(we_do_not_wait_for_codex) {
   start_work();
   const auto frozen = codex_pid();
   send_signal(frozen, SIGSTOP);
+  const Instant signalled = loop.now();
   send_signal(server().process().pid(), SIGTERM);
   BOOST_TEST(exits());
+  BOOST_TEST_MESSAGE("gone after " << (loop.now() - signalled) / 1ms << " ms");
   send_signal(frozen, SIGCONT);
   check_all_gone();
 }
