@@ -16,8 +16,14 @@ namespace shim::codex {
 /// sent yet, makes sure that it never is.
 using Pending = std::shared_ptr<void>;
 
+/// Specialise it for a type derived from a method's params, to read that answer another way.
 template <class Params>
-using ResponseTo = typename protocol::MethodOf<Params>::Response;
+struct ReadAs {
+  using Response = typename protocol::MethodOf<Params>::Response;
+};
+
+template <class Params>
+using ResponseTo = typename ReadAs<Params>::Response;
 
 /// The typed side of a connection to `codex app-server`. It does no I/O of its own.
 class AppServerClient {
@@ -52,7 +58,7 @@ public:
     return enqueue(queue_, Method::kName, encoded(params), deadline,
                    [on_answer = std::move(on_answer)](rpc::Answer answer) {
                      if (!answer) return on_answer(failure_of(answer.error()));
-                     auto response = decode_as<typename Method::Response>(*answer);
+                     auto response = decode_as<ResponseTo<Params>>(*answer);
                      if (!response) return on_answer(unreadable(Method::kName, response.error()));
                      on_answer(std::move(*response));
                    });
