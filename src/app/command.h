@@ -32,5 +32,7 @@ Command smoke_command();
 Command doctor_command();
 Command check_schema_command();
 Command background_check_command();
+Command jobs_command();
+Command worker_command();
 
 }  // namespace shim::app

@@ -21,6 +21,7 @@ Flags server_flags() {
       {"idle-seconds", "", "N", "Unload a thread that has been idle this long. Default: 300"},
       {"stall-seconds", "", "N",
        "Fail a turn that has done nothing but reconnect for this long. Default: 300"},
+      {"max-jobs", "", "N", "Run at most this many background jobs at once. Default: 4"},
   };
 }
 

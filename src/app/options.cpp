@@ -67,6 +67,10 @@ Result<> read_isolated_home(const CommandLine& line, std::optional<codex::Isolat
                    });
 }
 
+Result<std::int64_t> parse_max_jobs(std::string_view text) {
+  return mcp::integer(1, 100).read(json::value(text));
+}
+
 auto seconds_from(double least) {
   return
       [least](std::string_view text) { return tools::seconds(least, 1e8).read(json::value(text)); };
@@ -99,13 +103,15 @@ Result<Options> read_options(const CommandLine& line) {
   Options options{.codex_bin = line.last("codex-bin"),
                   .events = !line.has("no-events"),
                   .discover = line.has("discover"),
-                  .cwd = os::resolve_path(".")};
+                  .cwd = os::resolve_path("."),
+                  .given = line.flags};
   Settings typed{.model = line.last("model")};
   for (const auto& read :
        {read_flag(line, "tools", options.toolsets, parse_toolsets),
         read_isolated_home(line, options.isolated_home),
         read_flag(line, "idle-seconds", options.idle, seconds_from(0)),
         read_flag(line, "stall-seconds", options.stall, seconds_from(1)),
+        read_flag(line, "max-jobs", options.max_jobs, parse_max_jobs),
         read_flag(line, "cd", options.cwd, parse_directory),
         read_flag(line, "sandbox", typed.sandbox, codex::parse_sandbox),
         read_flag(line, "ask-for-approval", typed.approval, codex::parse_approval)}) {

@@ -20,6 +20,7 @@ struct Options {
   bool discover = false;
   Duration idle = 300s;
   Duration stall = 300s;
+  std::size_t max_jobs = 4;
 
   /// Where a call works if it names no directory.
   std::filesystem::path cwd;
@@ -27,6 +28,8 @@ struct Options {
   codex::Settings settings;
   /// For `codex app-server` itself.
   Words app_server_flags;
+  /// The flags that all this was read from, for a process that must come to the same.
+  std::vector<CommandLine::Given> given;
 };
 
 /// Which Codex to run: for every command that runs one.

@@ -24,6 +24,8 @@ std::vector<Command> all_commands() {
       doctor_command(),
       check_schema_command(),
       background_check_command(),
+      jobs_command(),
+      worker_command(),
   };
 }
 

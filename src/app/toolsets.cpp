@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/worker_command.h"
 #include "codex/installation.h"
 #include "tools/legacy/legacy_tools.h"
 #include "tools/opencode/opencode_tools.h"
@@ -23,6 +24,11 @@ std::vector<mcp::Tool> make_review(Services& services) {
   return tools::review::review_tools(services.loop(), services.runner());
 }
 
+std::vector<mcp::Tool> make_jobs(Services& services) {
+  return tools::jobs::job_tools(services.loop(), services.runner(),
+                                worker_launch(services.options()));
+}
+
 std::vector<mcp::Tool> make_opencode(Services& services) {
   const auto home = runner_options(services.loop(), services.options()).defaults.home;
   return tools::opencode::opencode_tools(services.loop(), services.options().cwd,
@@ -32,6 +38,7 @@ std::vector<mcp::Tool> make_opencode(Services& services) {
 constexpr std::array kToolsets{
     Toolset{"legacy", make_legacy},
     Toolset{"review", make_review},
+    Toolset{"jobs", make_jobs},
     Toolset{"opencode", make_opencode},
 };
 

@@ -1,0 +1,74 @@
+#include "app/worker_command.h"
+
+#include "app/command.h"
+#include "app/services.h"
+#include "base/log.h"
+#include "jobs/worker.h"
+#include "os/system.h"
+#include "tools/common/model_catalog.h"
+
+namespace shim::app {
+namespace {
+
+constexpr std::string_view kWorkerWord = "job-worker";
+
+/// The worker reads the server's flags as the server did, in the same directory and environment,
+/// so a new flag needs nothing here.
+Result<Options> server_options(const jobs::Order& order) {
+  CommandLine line;
+  for (const auto& flag : order.launch_flags) {
+    const auto equals = flag.find('=');
+    line.flags.push_back({flag.substr(0, equals), flag.substr(equals + 1)});
+  }
+  auto options = read_options(line);
+  if (options) options->events = false;
+  return options;
+}
+
+jobs::Worker::EffortCheck effort_check(tools::ModelCatalog& models) {
+  return {.prepare =
+              [&](std::function<void()> ready) {
+                models.load([ready = std::move(ready)](const auto& /*models*/) { ready(); });
+              },
+          .vet = std::bind_front(&tools::ModelCatalog::vet_effort, &models)};
+}
+
+int work(const CommandLine& line, const Options& /*own*/) {
+  const auto id = line.operands.size() == 2 ? jobs::parse_job_id(line.operands[1]) : std::nullopt;
+  if (!id) return wrong_usage(cat("`", kWorkerWord, "` is started by the jobs toolset alone"));
+  os::EventLoop loop;
+  jobs::JobStore store(line.operands[0]);
+  const auto taken = jobs::Worker::take_over(loop, store, *id);
+  if (!taken) {
+    log(taken.error().message);
+    return 1;
+  }
+  jobs::Worker& worker = **taken;
+  const auto options = server_options(worker.order());
+  if (!options) {
+    worker.fail({codex::ErrorCode::kBadArguments,
+                 cat("The server's flags no longer hold: ", options.error().message)});
+    return 1;
+  }
+
+  Services services(loop, *options);
+  tools::ModelCatalog models(services.runner());
+  worker.run(services.runner(), options->max_jobs, effort_check(models));
+  loop.run_until([&] { return worker.over(); });
+  services.shut_down();
+  worker.finish();
+  return 0;
+}
+
+}  // namespace
+
+tools::jobs::WorkerLaunch worker_launch(const Options& options) {
+  tools::jobs::WorkerLaunch launch{
+      .command = {.program = os::own_executable(), .args = {std::string(kWorkerWord)}}};
+  for (const auto& flag : options.given) launch.flags.push_back(cat(flag.name, "=", flag.value));
+  return launch;
+}
+
+Command worker_command() { return {.name = kWorkerWord, .most_operands = 2, .run = work}; }
+
+}  // namespace shim::app

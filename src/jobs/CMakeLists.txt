@@ -1,0 +1,1 @@
+shim_layer(jobs USES shim_codex)

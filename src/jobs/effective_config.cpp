@@ -1,0 +1,54 @@
+#include "jobs/effective_config.h"
+
+#include "codex/config_table.h"
+
+namespace shim::jobs {
+namespace {
+
+/// `config/read`, keeping the settings that the manifest has no name for.
+struct WholeConfigParams : protocol::ConfigReadParams {};
+
+struct WholeConfig {
+  json::object table;
+};
+
+bool decode(const json::value& value, WholeConfig& out, const Path& path) {
+  const ObjectReader in(value, path);
+  return in && in.required("config", out.table);
+}
+
+/// In the order in which a thread's start lays them over each other.
+codex::OrFailure<json::object> with_overrides(json::object table,
+                                              const codex::ThreadDefaults& defaults) {
+  const auto ambient = defaults.ambient_config ? defaults.ambient_config() : json::object();
+  if (!ambient) return codex::Failure{codex::ErrorCode::kBadArguments, ambient.error().message};
+  const codex::Settings& flags = defaults.settings;
+  codex::merge_into(table, *ambient);
+  codex::merge_into(table, flags.config);
+  if (flags.model) table["model"] = *flags.model;
+  if (flags.sandbox) table["sandbox_mode"] = encoded(*flags.sandbox);
+  if (flags.approval) table["approval_policy"] = encoded(*flags.approval);
+  return table;
+}
+
+}  // namespace
+}  // namespace shim::jobs
+
+template <>
+struct shim::codex::ReadAs<shim::jobs::WholeConfigParams> {
+  using Response = jobs::WholeConfig;
+};
+
+namespace shim::jobs {
+
+void read_effective_config(codex::TurnRunner& runner, const std::filesystem::path& cwd,
+                           std::function<void(codex::OrFailure<json::object>)> done) {
+  WholeConfigParams params;
+  params.cwd = cwd.string();
+  runner.ask(params, [&runner, done = std::move(done)](codex::OrFailure<WholeConfig> answer) {
+    if (!answer) return done(answer.error());
+    done(with_overrides(std::move(answer->table), runner.defaults()));
+  });
+}
+
+}  // namespace shim::jobs

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/codec.h"
+#include "base/scheduler.h"
+#include "codex/protocol.h"
+
+namespace shim::jobs {
+
+/// All that a worker needs. It travels in a private file, since anyone can read a command line.
+struct Order {
+  std::string title;
+  /// The contract, or the prompt.
+  std::string text;
+  /// With none, the job is one plain turn.
+  std::optional<std::string> objective;
+  std::optional<std::int64_t> token_budget;
+  /// The thread to go on with; a new one if there is none.
+  std::optional<std::string> thread_id;
+  /// An old thread keeps its own directory and sandbox, if it has a record of them.
+  std::optional<std::string> cwd;
+  std::optional<protocol::SandboxMode> sandbox;
+  std::optional<std::string> model;
+  std::optional<std::string> effort;
+  /// From when the job leaves the queue.
+  Duration timeout = 1800s;
+  std::vector<std::string> warnings;
+  /// The flags of the server that took the order, each as `name=value`.
+  std::vector<std::string> launch_flags;
+};
+
+bool decode(const json::value& value, Order& out, const Path& path);
+void encode(const Order& order, json::value& out);
+
+/// The start of `text` as one short line.
+std::string title_from(std::string_view text);
+
+}  // namespace shim::jobs

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+
+#include "codex/turn_runner.h"
+#include "jobs/order.h"
+
+namespace shim::jobs {
+
+/// Finds out whether the order's thread will have Codex's goal loop. Where it has not, setting a
+/// goal succeeds and nothing runs.
+void ask_if_goals_work(codex::TurnRunner& runner, const Order& order,
+                       std::function<void(codex::OrFailure<bool>)> done);
+
+/// The call that carries the order out: a goal if it has an objective, else one turn.
+codex::TurnRequest request_for(Order order, const codex::ThreadDefaults& defaults);
+
+}  // namespace shim::jobs

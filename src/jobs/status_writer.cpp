@@ -1,0 +1,54 @@
+#include "jobs/status_writer.h"
+
+#include "base/log.h"
+#include "jobs/transcript.h"
+#include "jobs/verdict.h"
+
+namespace shim::jobs {
+
+bool StatusWriter::write() {
+  next_write_.cancel();
+  if (product_changed_) {
+    const auto stored = files_.write(product_);
+    product_changed_ = !stored;
+    if (!stored && job_.ended()) {
+      job_.warnings.push_back(cat("The final message was lost: ", stored.error().message));
+    }
+  }
+  job_.updated_at = wall_time();
+  const auto written = files_.write(job_);
+  if (!written) log(written.error().message);
+  return written.has_value();
+}
+
+void StatusWriter::write_soon() {
+  if (!next_write_.pending()) next_write_ = scheduler_.after(100ms, [this] { write(); });
+}
+
+void StatusWriter::note(std::string_view line) {
+  add_line(job_.transcript, line);
+  write_soon();
+}
+
+void StatusWriter::update(const codex::Outcome& so_far) {
+  record_progress(job_, so_far);
+  take_product(so_far);
+  write_soon();
+}
+
+void StatusWriter::end(const codex::Outcome& outcome) {
+  record_end(job_, outcome);
+  take_product(outcome);
+  write();
+}
+
+void StatusWriter::take_product(const codex::Outcome& outcome) {
+  if (outcome.answer == product_.final_message &&
+      outcome.changed_files.size() == product_.changed_files.size()) {
+    return;
+  }
+  product_ = {outcome.answer, outcome.changed_files};
+  product_changed_ = true;
+}
+
+}  // namespace shim::jobs

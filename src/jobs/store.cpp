@@ -1,0 +1,144 @@
+#include "jobs/store.h"
+
+#include <algorithm>
+#include <boost/crc.hpp>
+
+#include "base/text.h"
+#include "codex/installation.h"
+#include "jobs/transcript.h"
+#include "os/files.h"
+
+namespace shim::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Oldest first. Anything else in the folder, such as a file being written, is left out.
+std::vector<std::string> ids_in(const fs::path& folder) {
+  std::vector<std::string> ids;
+  for (const auto& entry : os::list_folder(folder)) {
+    if (auto id = parse_job_id(entry.filename().string())) ids.push_back(std::move(*id));
+  }
+  std::sort(ids.begin(), ids.end());
+  return ids;
+}
+
+void remove_entry(const fs::path& path) {
+  std::error_code ignored;
+  fs::remove(path, ignored);
+}
+
+void note_unread_guidance(const JobFiles& files, Job& job) {
+  for (const auto& name : files.unread()) {
+    const auto guidance = files.inbox().read<Guidance>(name);
+    job.warnings.push_back(
+        cat("The job ended before Codex read this guidance: ",
+            guidance ? one_line(guidance->text, kTranscriptLineBytes) : guidance.error().message));
+  }
+}
+
+}  // namespace
+
+fs::path JobStore::folder_in(const fs::path& home) { return codex::state_folder(home) / "jobs"; }
+
+Result<> JobStore::open() {
+  // Had someone cleared the folder away, new workers would lock another file than ours.
+  const auto file = folder_ / "locks";
+  if (locks_ && os::file_stamp(file) == locks_stamp_) return {};
+  locks_.reset();
+  auto opened = os::LockTable::open(file);
+  if (!opened) return opened.error();
+  locks_ = std::move(*opened);
+  locks_stamp_ = os::file_stamp(file);
+  return {};
+}
+
+os::LockTable::Lock JobStore::claim_work(std::string_view id) const {
+  return locks_->try_lock(cat("work ", id));
+}
+
+bool JobStore::has_worker(std::string_view id) const {
+  return locks_->held_elsewhere(cat("work ", id));
+}
+
+os::LockTable::Lock JobStore::claim_start(std::string_view id) const {
+  return locks_->try_lock(cat("start ", id));
+}
+
+bool JobStore::is_alive(std::string_view id) const {
+  // In the order in which they are taken, so that the hand-over cannot fall between the two.
+  return locks_->held_elsewhere(cat("start ", id)) || has_worker(id);
+}
+
+Result<> JobStore::mark_unfinished(std::string_view id) const {
+  return os::write_private_file(folder_ / "unfinished" / id, "");
+}
+
+void JobStore::unmark_unfinished(std::string_view id) const {
+  remove_entry(folder_ / "unfinished" / id);
+}
+
+std::vector<std::string> JobStore::unfinished() const { return ids_in(folder_ / "unfinished"); }
+
+fs::path JobStore::project_folder(const fs::path& project) const {
+  std::error_code failed;
+  const fs::path real = fs::canonical(project, failed);
+  const std::string name = (failed ? project : real).string();
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> key;
+  key.process_bytes(name.data(), name.size());
+  return folder_ / "projects" / cat(key.checksum());
+}
+
+Result<> JobStore::add_to_project(std::string_view id, const fs::path& project) const {
+  return os::write_private_file(project_folder(project) / id, "");
+}
+
+Result<Job> JobStore::read(std::string_view id) {
+  const JobFiles job_files = files(id);
+  if (!job_files.has_status()) {
+    return Error{cat("There is no job `", id, "` in ", folder_.string(), ". Finished jobs expire ",
+                     "after ", kKept.count(), " days.")};
+  }
+  if (const auto opened = open(); !opened) return opened.error();
+  // The lock first: once that is free, the record changes no more.
+  const bool working = has_worker(id);
+  auto job = job_files.status();
+  if (!job) return Error{cat("The job `", id, "` is unreadable: ", job.error().message, ".")};
+  if (!working && !job->ended()) {
+    job->state = State::kError;
+    job->error_code = "worker_died";
+    job->error = cat("The job's worker process died: it was killed, or the machine went down.",
+                     job->thread_id ? " The thread is kept, and can be reworked." : "");
+  }
+  if (job->ended()) note_unread_guidance(job_files, *job);
+  return job;
+}
+
+JobList JobStore::list(const fs::path& project, std::size_t newest) {
+  const auto ids = ids_in(project.empty() ? folder_ / "all" : project_folder(project));
+  const auto open_ones = unfinished();
+  JobList found{.total = ids.size()};
+  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+    const bool recent = static_cast<std::size_t>(id - ids.rbegin()) < newest;
+    if (!recent && !std::binary_search(open_ones.begin(), open_ones.end(), *id)) continue;
+    if (auto job = read(*id)) found.jobs.push_back(std::move(*job));
+  }
+  return found;
+}
+
+void JobStore::expire(WallTime now) const {
+  const std::string oldest_kept = new_job_id(now - kKept);
+  for (const auto& id : ids_in(folder_ / "all")) {
+    if (id >= oldest_kept) break;
+    const auto job = files(id).status();
+    if (!is_alive(id) && (!job || job->updated_at < now - kKept)) files(id).remove();
+  }
+  for (const auto& project : os::list_folder(folder_ / "projects")) {
+    for (const auto& id : ids_in(project)) {
+      if (id >= oldest_kept) break;
+      if (!files(id).has_status()) remove_entry(project / id);
+    }
+  }
+}
+
+}  // namespace shim::jobs

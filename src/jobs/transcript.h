@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codex/turn_observer.h"
+
+namespace shim::jobs {
+
+inline constexpr std::size_t kTranscriptLines = 30;
+inline constexpr std::size_t kTranscriptLineBytes = 400;
+
+/// About `bytes` of `text`, with no line break, control character or secret.
+std::string one_line(std::string_view text, std::size_t bytes);
+
+/// Adds a line, and drops the oldest from a full transcript.
+void add_line(std::vector<std::string>& transcript, std::string_view line);
+
+/// What a person who follows the job would want to know of `event`; empty for most.
+std::string line_for(const codex::TurnEvent& event);
+
+}  // namespace shim::jobs

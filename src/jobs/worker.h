@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "codex/turn_runner.h"
+#include "jobs/courier.h"
+#include "jobs/status_writer.h"
+#include "jobs/store.h"
+
+namespace shim::jobs {
+
+/// One job, from its place in the queue to its last record. It is all that its process does.
+class Worker {
+public:
+  /// Holds an order's effort against the model's own levels.
+  struct EffortCheck {
+    /// May start Codex. `vet` is used only after `ready`.
+    std::function<void(std::function<void()> ready)> prepare;
+    std::function<codex::OrFailure<>(std::string_view model, std::string_view effort)> vet;
+  };
+
+  /// Takes the job and its order over from the server. `run` or `fail` must follow.
+  static Result<std::unique_ptr<Worker>> take_over(Scheduler& scheduler, JobStore& store,
+                                                   const std::string& id);
+
+  const Order& order() const { return order_; }
+
+  /// Waits until fewer than `most_at_once` jobs are ahead, then runs this one.
+  void run(codex::TurnRunner& runner, std::size_t most_at_once, EffortCheck effort_check);
+
+  /// Ends a job that has no turn.
+  void fail(const codex::Failure& failure);
+
+  /// Whether the job has its outcome. The owner then ends Codex, and calls `finish`.
+  bool over() const { return outcome_.has_value(); }
+
+  /// Writes the last record, unless that is done, and lets go of the job.
+  void finish();
+
+private:
+  Worker(Scheduler& scheduler, JobStore& store, os::LockTable::Lock claim, Order order, Job job);
+
+  void look_around();
+  void leave_queue();
+  void choose_work();
+  void on_goals_known(const codex::OrFailure<bool>& available);
+  void begin();
+  void on_thread(const codex::OpenThread& thread);
+  void on_event(const codex::TurnEvent& event);
+  void keep_to_budget(const protocol::Notification& event);
+  void stop(const codex::Stop& why);
+  void on_outcome(codex::Outcome outcome);
+
+  Scheduler& scheduler_;
+  JobStore& store_;
+  JobFiles files_;
+  os::LockTable::Lock claim_;
+  /// Held to the end of the process, since Codex counts until it has gone.
+  os::LockTable::Lock place_;
+  Order order_;
+  StatusWriter status_;
+  Courier courier_;
+  codex::TurnRunner* runner_ = nullptr;
+  std::size_t most_at_once_ = 1;
+  EffortCheck effort_check_;
+  codex::TurnHandle turn_;
+  std::optional<codex::Outcome> outcome_;
+  Timer next_look_;
+  Timer timeout_;
+};
+
+}  // namespace shim::jobs

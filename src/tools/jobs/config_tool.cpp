@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include "base/scrub.h"
+#include "jobs/effective_config.h"
+#include "os/files.h"
+#include "tools/common/codex_kinds.h"
+#include "tools/jobs/desk.h"
+#include "tools/jobs/masking.h"
+
+namespace shim::tools::jobs {
+namespace {
+
+struct ConfigArguments {
+  std::filesystem::path cwd;
+};
+
+json::array listed_models(const Models& models) {
+  json::array listed;
+  for (const auto& model : models) {
+    if (model.hidden) continue;
+    std::vector<std::string> efforts;
+    for (const auto& level : model.supported_reasoning_efforts) {
+      efforts.push_back(level.reasoning_effort);
+    }
+    ObjectWriter(listed.emplace_back(nullptr))
+        .put("model", model.model)
+        .put("default_effort", model.default_reasoning_effort)
+        .put("efforts", efforts);
+  }
+  return listed;
+}
+
+json::value config_report(const json::value& config, const Models& models,
+                          const std::string& version) {
+  const auto typed = decode_as<protocol::Config>(config);
+  auto model = typed ? typed->model : std::nullopt;
+  auto effort = typed ? typed->model_reasoning_effort : std::nullopt;
+  const auto usual = std::ranges::find_if(models, &protocol::Model::is_default);
+  if (!model && usual != models.end()) model = usual->model;
+  const auto* known = find_model(models, model.value_or(""));
+  if (!effort && known != nullptr) effort = known->default_reasoning_effort;
+
+  json::value report;
+  ObjectWriter(report)
+      .put("model", encoded(model))
+      .put("default_effort", encoded(effort))
+      .put("version", version)
+      .put("models", json::value(listed_models(models)))
+      .put("config", masked(config));
+  return report;
+}
+
+void fail_with(const mcp::CallPtr& call, const codex::Failure& failure) {
+  // A broken config.toml is quoted in the message.
+  call->finish(mcp::ToolResult::failure(without_secrets(failure.message), name_of(failure.code)));
+}
+
+void tell_config(const DeskPtr& desk, const ConfigArguments& args, const mcp::CallPtr& call) {
+  const auto& cwd = args.cwd.empty() ? desk->runner.defaults().cwd : args.cwd;
+  if (!os::is_folder(cwd)) {
+    return fail_with(call, {codex::ErrorCode::kBadArguments,
+                            cat("The argument `cwd`, ", cwd.string(), ", is not a directory.")});
+  }
+  read_effective_config(desk->runner, cwd, [desk, call](codex::OrFailure<json::object> config) {
+    if (!config) return fail_with(call, config.error());
+    desk->models.load([desk, call, table = json::value(std::move(*config))](const auto& models) {
+      if (!models) return fail_with(call, models.error());
+      call->finish(
+          mcp::ToolResult::of(config_report(table, *models, desk->runner.codex_version())));
+    });
+  });
+}
+
+}  // namespace
+
+mcp::Tool config_tool(const DeskPtr& desk) {
+  mcp::Arguments<ConfigArguments> arguments;
+  arguments.optional("cwd", &ConfigArguments::cwd, path_from(desk->runner.defaults().cwd),
+                     "The directory whose project config counts. Default: this server's.");
+  return mcp::with_arguments(
+      {.name = "codex_config",
+       .title = "Codex's configuration",
+       .description =
+           "Gives the model and effort that a job gets by default, Codex's version, "
+           "the available models with their efforts, and the config with secrets masked.",
+       .read_only = true},
+      arguments, std::bind_front(tell_config, desk));
+}
+
+}  // namespace shim::tools::jobs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codex/turn_runner.h"
+#include "mcp/tool.h"
+#include "os/child.h"
+
+namespace shim::tools::jobs {
+
+struct WorkerLaunch {
+  /// As JobClient takes it.
+  os::Command command;
+  /// The server's own flags, for each Order.
+  std::vector<std::string> flags;
+};
+
+/// The jobs toolset. Only `codex_config` runs Codex in this process.
+std::vector<mcp::Tool> job_tools(Scheduler& scheduler, codex::TurnRunner& runner,
+                                 WorkerLaunch launch);
+
+}  // namespace shim::tools::jobs

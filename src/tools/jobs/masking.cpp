@@ -1,0 +1,81 @@
+#include "tools/jobs/masking.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/scrub.h"
+#include "base/text.h"
+
+namespace shim::tools::jobs {
+namespace {
+
+constexpr std::string_view kMask = "***";
+
+/// Whether all values under a setting or a flag of this name are hidden.
+bool hides_values(std::string_view name) {
+  constexpr std::array<std::string_view, 12> kHolders{"env",   "environment", "set",   "header",
+                                                      "param", "auth",        "oauth", "bearer",
+                                                      "pass",  "pat",         "h",     "e"};
+  std::string plain = lower(name);
+  std::replace(plain.begin(), plain.end(), '-', '_');
+  auto last = split(plain, '_').back();
+  if (last != "pass" && last.ends_with('s')) last.remove_suffix(1);
+  return is_secret_name(last) || std::ranges::count(kHolders, last) > 0;
+}
+
+/// A URL's user and query may each be a credential, under any name.
+std::string masked_text(std::string_view text) {
+  std::string out(text);
+  if (const auto scheme = out.find("://"); scheme != std::string::npos) {
+    const auto host = scheme + 3;
+    const auto query = out.find('?', host);
+    if (query != std::string::npos) out.replace(query + 1, std::string::npos, kMask);
+    const auto user_end = out.rfind('@', out.find_first_of("/ ", host));
+    if (user_end != std::string::npos && user_end > host) out.replace(host, user_end - host, kMask);
+  }
+  return without_secrets(out);
+}
+
+/// One word of a command line: `--token=x` and `NAME=x` lose their value.
+std::string masked_word(std::string_view word) {
+  const auto name = word.substr(0, word.find('='));
+  const bool variable =
+      name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
+  const bool hidden = name.size() < word.size() && (variable || hides_values(name));
+  return hidden ? cat(name, "=", kMask) : masked_text(word);
+}
+
+json::value mask(const json::value& value, bool hidden);
+
+json::array mask_list(const json::array& list, bool hidden) {
+  json::array out;
+  bool after_secret_flag = false;
+  for (const auto& entry : list) {
+    const std::string_view word = entry.is_string() ? entry.get_string().subview() : "";
+    const bool hide = hidden || after_secret_flag;
+    out.push_back(hide || word.empty() ? mask(entry, hide) : json::value(masked_word(word)));
+    after_secret_flag = word.starts_with('-') && !contains(word, "=") && hides_values(word);
+  }
+  return out;
+}
+
+json::value mask(const json::value& value, bool hidden) {
+  if (const auto* list = value.if_array()) return mask_list(*list, hidden);
+  if (const auto* table = value.if_object()) {
+    json::object out;
+    for (const auto& [name, entry] : *table) {
+      // A count, such as `max_output_tokens`, is no secret.
+      const bool count = entry.is_number() && name.ends_with("tokens");
+      if (!entry.is_null()) out[name] = mask(entry, hidden || (!count && hides_values(name)));
+    }
+    return out;
+  }
+  if (hidden && !value.is_bool()) return json::value(kMask);
+  return value.is_string() ? json::value(masked_text(value.get_string())) : value;
+}
+
+}  // namespace
+
+json::value masked(const json::value& config) { return mask(config, false); }
+
+}  // namespace shim::tools::jobs

@@ -1,0 +1,175 @@
+#include "codex/admission.h"
+#include "codex/turn_tally.h"
+#include "jobs/contract.h"
+#include "jobs/plan.h"
+#include "os/files.h"
+#include "tools/common/codex_kinds.h"
+#include "tools/jobs/desk.h"
+
+namespace shim::tools::jobs {
+namespace {
+
+struct ImplementArguments : Order, Contract {};
+
+struct ReworkArguments : Order, Rework {
+  std::optional<std::string> job;
+};
+
+struct PlainArguments : Order {
+  std::string prompt;
+  Texts context_files;
+};
+
+mcp::Kind<std::string> directory_from(const std::filesystem::path& base) {
+  return path_from(base).then<std::string>([](const auto& path) { return path.string(); });
+}
+
+template <class A>
+void add_limits(mcp::Arguments<A>& arguments) {
+  constexpr std::int64_t kMostTokens = 1'000'000'000'000;
+  constexpr double kWeek = 7 * 24 * 3600;
+  arguments
+      .optional("token_budget", &A::token_budget, mcp::integer(1, kMostTokens),
+                "The job ends as `incomplete` once it has used this many tokens. It may overshoot.")
+      .optional("reasoning_effort", &A::effort, effort_level(),
+                "How hard the model thinks. `codex_config` lists each model's levels.")
+      .optional("timeout_sec", &A::timeout, seconds(1, kWeek),
+                "The job is stopped after running this long. Default: 1800.");
+}
+
+template <class A>
+void add_new_thread_options(mcp::Arguments<A>& arguments, const Desk& desk) {
+  arguments
+      .optional("cwd", &A::cwd, directory_from(desk.runner.defaults().cwd),
+                "The directory to work in. Default: this server's.")
+      .optional("model", &A::model, mcp::word(), "The model to use instead of the configured one.")
+      .optional("sandbox", &A::sandbox, sandbox_mode(true),
+                "What Codex's commands may do. Default: `workspace-write`.")
+      .optional("context_files", &A::context_files, mcp::text_list(),
+                "Files that Codex should read first, relative to `cwd`.");
+  add_limits(arguments);
+}
+
+void refuse(const mcp::CallPtr& call, std::string cause) {
+  call->finish(mcp::ToolResult::failure(std::move(cause), mcp::kBadArguments));
+}
+
+/// Settles the directory of a new thread, which its context files are relative to.
+void settle_place(const Desk& desk, const Texts& context_files, Order& order) {
+  if (!order.cwd) order.cwd = desk.runner.defaults().cwd.string();
+  for (const auto& file : context_files) {
+    const auto path = os::resolve_path(trim(file), *order.cwd);
+    if (os::path_exists(path)) continue;
+    codex::add_once(order.warnings, cat("The context file ", path.string(), " does not exist."));
+  }
+}
+
+void place_order(Desk& desk, Order order, const mcp::CallPtr& call) {
+  // What can be refused without Codex is refused now, and makes no job.
+  const auto& defaults = desk.runner.defaults();
+  auto request = request_for(order, defaults);
+  if (const auto fit = codex::admit(request, defaults); !fit) {
+    return refuse(call, fit.error().message);
+  }
+  order.launch_flags = desk.launch_flags;
+  call->on_cancel(
+      desk.client.start(order, defaults.cwd, std::bind_front(answer_with_status, call)));
+}
+
+void implement(const DeskPtr& desk, ImplementArguments args, const mcp::CallPtr& call) {
+  settle_place(*desk, args.context_files, args);
+  write_contract(args, args);
+  place_order(*desk, std::move(args), call);
+}
+
+void start_plain(const DeskPtr& desk, PlainArguments args, const mcp::CallPtr& call) {
+  settle_place(*desk, args.context_files, args);
+  write_prompt(args.prompt, args.context_files, args);
+  place_order(*desk, std::move(args), call);
+}
+
+Result<std::string> thread_to_rework(JobStore& store, const ReworkArguments& args) {
+  if (!args.job && !args.thread_id) return Error{"Give `job_id` or `thread_id`."};
+  if (!args.job) return *args.thread_id;
+  const auto job = store.read(*args.job);
+  if (!job) return job.error();
+  if (!job->ended()) {
+    return Error{cat("The job is still ", name_of(job->state),
+                     ". Wait for its end, or use `codex_steer` or `codex_cancel`.")};
+  }
+  if (!job->thread_id) return Error{"The job ended before it had a thread. Start a new one."};
+  if (args.thread_id && args.thread_id != job->thread_id) {
+    return Error{cat("The job's thread is ", *job->thread_id, ", not ", *args.thread_id,
+                     ". Give only one of `job_id` and `thread_id`.")};
+  }
+  return *job->thread_id;
+}
+
+void rework(const DeskPtr& desk, ReworkArguments args, const mcp::CallPtr& call) {
+  if (args.findings.empty() && args.failed_conditions.empty()) {
+    return refuse(call,
+                  "There is nothing to rework: `findings` and `failed_conditions` are empty.");
+  }
+  auto thread = thread_to_rework(desk->client.store(), args);
+  if (!thread) return refuse(call, thread.error().message);
+  args.thread_id = std::move(*thread);
+  write_rework(args, args);
+  place_order(*desk, std::move(args), call);
+}
+
+}  // namespace
+
+mcp::Tool implement_tool(const DeskPtr& desk) {
+  using A = ImplementArguments;
+  mcp::Arguments<A> arguments;
+  arguments.required("goal", &A::goal, message(), "What to build or change, with your design.")
+      .required("constraints", &A::constraints, mcp::text_list(),
+                "What Codex must keep to or leave alone. May be empty.")
+      .required("success_conditions", &A::success_conditions, mcp::text_list(1),
+                "Checks that Codex can run, and that all hold when the work is done.");
+  add_new_thread_options(arguments, *desk);
+  return mcp::with_arguments(
+      {.name = "codex_implement",
+       .title = "Have Codex implement a goal",
+       .description = "Hands Codex a contract, which it works on in the background, turn after "
+                      "turn, until the goal is met. Returns a `job_id` at once; the job outlives "
+                      "this server. Wait with `codex_status`, then review `codex_result`."},
+      arguments, std::bind_front(implement, desk));
+}
+
+mcp::Tool rework_tool(const DeskPtr& desk) {
+  using A = ReworkArguments;
+  mcp::Arguments<A> arguments;
+  arguments.optional("job_id", &A::job, job_id(), "The ended job to go on from.")
+      .optional("thread_id", &A::thread_id, thread_id(), "Instead of `job_id`: any Codex thread.")
+      .required("findings", &A::findings, mcp::text_list(), "What your review found, to be fixed.")
+      .optional("failed_conditions", &A::failed_conditions, mcp::text_list(),
+                "The success conditions that do not hold. May be empty.")
+      .optional("constraints", &A::constraints, mcp::text_list(), "Further constraints.")
+      .optional("cwd", &A::cwd, directory_from(desk->runner.defaults().cwd),
+                "Only for a thread that this server has no record of: its directory.")
+      .optional("sandbox", &A::sandbox, sandbox_mode(true),
+                "Only for such a thread. Default: `workspace-write` with `cwd`, else `read-only`.");
+  add_limits(arguments);
+  return mcp::with_arguments(
+      {.name = "codex_rework",
+       .title = "Have Codex fix review findings",
+       .description = "Sends review findings back to an ended job's thread, which keeps its "
+                      "history and settings and fixes only those. Returns a new `job_id` at once."},
+      arguments, std::bind_front(rework, desk));
+}
+
+mcp::Tool plain_start_tool(const DeskPtr& desk) {
+  using A = PlainArguments;
+  mcp::Arguments<A> arguments;
+  arguments.required("prompt", &A::prompt, message(), "What Codex should do.");
+  add_new_thread_options(arguments, *desk);
+  return mcp::with_arguments(
+      {.name = "codex_start",
+       .title = "Start a Codex turn in the background",
+       .description = "Runs one plain Codex turn as a background job, with no contract and no "
+                      "goal. Returns a `job_id` at once."},
+      arguments, std::bind_front(start_plain, desk));
+}
+
+}  // namespace shim::tools::jobs
