@@ -76,6 +76,8 @@ std::optional<Heading> read_heading(std::string_view line) {
   line = trim(line);
   const auto level = static_cast<int>(take_run(line, "#").size());
   const bool spaced = line.starts_with(' ');
+  // Such as "#12 passes".
+  if (level == 1 && line.find_first_of("0123456789") == 0) return std::nullopt;
   const auto name = std::ranges::find_if(line, is_letter) - line.begin();
   const auto dressing = line.substr(0, static_cast<std::size_t>(name));
   line.remove_prefix(dressing.size());
@@ -88,7 +90,6 @@ std::optional<Heading> read_heading(std::string_view line) {
   if (bullet) heading.rank = Heading::kBoldBullet;
   if (level > 0) heading.rank = level;
   if (!is_dressing(dressing) || !take_ending(line, level > 0 || bold)) {
-    // Such as "#12 is fixed".
     if (!spaced) return std::nullopt;
     heading.key.clear();
   }

@@ -121,7 +121,11 @@ JobList JobStore::list(const fs::path& project, std::size_t newest) {
   for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
     const bool recent = static_cast<std::size_t>(id - ids.rbegin()) < newest;
     if (!recent && !std::binary_search(open_ones.begin(), open_ones.end(), *id)) continue;
-    if (auto job = read(*id)) found.jobs.push_back(std::move(*job));
+    if (auto job = read(*id)) {
+      found.jobs.push_back(std::move(*job));
+    } else {
+      --found.total;
+    }
   }
   return found;
 }

@@ -1,0 +1,158 @@
+#include "fixture.h"
+
+namespace shim::test {
+
+using namespace script;
+
+BOOST_FIXTURE_TEST_SUITE(goals, Jobs)
+
+BOOST_AUTO_TEST_CASE(a_goal_takes_three_turns_and_a_rework_keeps_its_settings) {
+  const auto work = project / "work";
+  write_file(work / "notes.md", "Notes.\n");
+  respond({{Say{"First step."}},
+           {Patch{"*** Add File: new.txt\n+one"}},
+           {Say{"Second step."}},
+           {settle_goal("complete")},
+           {Say{std::string(kReport)}}});
+  serve();
+  const auto id = implement({{"cwd", "work"},
+                             {"model", "other-model"},
+                             {"reasoning_effort", "Low"},
+                             {"token_budget", 5000},
+                             {"context_files", json::array{"notes.md", "absent.md"}}});
+  const auto first = result(id, "done");
+  BOOST_TEST(at(first, "/turns") == 3);
+  BOOST_TEST(at(first, "/goal/status") == "complete");
+  BOOST_TEST(at(first, "/goal/token_budget") == 5000);
+  BOOST_TEST(at(first, "/usage/total_tokens") == 75);
+  BOOST_TEST(at(first, "/error").is_null());
+  BOOST_TEST(first.field("ended_at") > first.field("started_at"));
+  BOOST_TEST(first.field("final_message") == kReport);
+  BOOST_TEST(at(first, "/handoff/valid") == true);
+  BOOST_TEST(at(first, "/handoff/sections/Validation") == "ran it");
+  BOOST_TEST(join(first.list("changed_files"), " ") == (work / "new.txt").string());
+  BOOST_TEST(has(first.list("transcript_tail"), "turn 2\nchanged: "));
+  BOOST_TEST(has(first.list("warnings"), "absent.md does not exist"));
+  BOOST_TEST(must(parse_json(first.text())) == first.structured);
+  BOOST_TEST(file_text(work / "new.txt") == "one\n");
+  BOOST_TEST(model.requests.size() == 5U);
+  BOOST_TEST(last_request().effort == "low");
+  for (const auto* part : {"Add new.txt", "Touch nothing else", "new.txt exists", "notes.md"}) {
+    BOOST_TEST(has(model.requests.front().user_messages.front(), part));
+  }
+  BOOST_TEST(sent("thread/start").at(0).at("approvalPolicy") == "never");
+
+  // At once, while the first worker may still be on its way out.
+  configure("sandbox_mode = \"danger-full-access\"");
+  respond({{Run{cat("echo two > new.txt; echo out > ", (outside / "x").string())}},
+           {settle_goal("complete")},
+           {Say{"Fixed."}}});
+  const auto again = rework({{"job_id", id},
+                             {"failed_conditions", json::array{"It says two"}},
+                             {"reasoning_effort", "high"}});
+  BOOST_TEST(again != id);
+  const auto second = result(again, "done");
+  BOOST_TEST(second.field("thread_id") == first.field("thread_id"));
+  BOOST_TEST(at(second, "/turns") == 1);
+  BOOST_TEST(at(second, "/usage/total_tokens") == 45);
+  BOOST_TEST(at(second, "/goal/token_budget").is_null());
+  BOOST_TEST(at(second, "/goal/tokens_used").as_int64() <= 45);
+  BOOST_TEST(at(second, "/handoff/missing").as_array().size() == 4U);
+  BOOST_TEST(file_text(work / "new.txt") == "two\n");
+  BOOST_TEST(file_text(outside / "x") == "(absent)");
+  BOOST_TEST(last_request().model == "other-model");
+  BOOST_TEST(last_request().effort == "high");
+  BOOST_TEST(has(last_request().user_messages, "The name is wrong"));
+  BOOST_TEST(has(last_request().user_messages, "It says two"));
+
+  const auto narrower = rework({{"job_id", again}, {"sandbox", "read-only"}});
+  BOOST_TEST(has(result(narrower, "error").field("error"), "keeps its own"));
+
+  // The thread is an ordinary one afterwards.
+  respond({{Say{"Hello."}}});
+  BOOST_TEST(reply(first.field("thread_id"), "Hello?").text() == "Hello.");
+}
+
+BOOST_AUTO_TEST_CASE(blocked_and_out_of_budget_are_incomplete_and_a_failed_turn_is_an_error) {
+  respond({{settle_goal("blocked")}, {Say{"I need a key."}}});
+  serve();
+  const auto id = implement();
+  const auto blocked = result(id, "incomplete");
+  BOOST_TEST(has(blocked.field("error"), "blocked"));
+  BOOST_TEST(blocked.field("final_message") == "I need a key.");
+
+  respond({{Say{"Working."}, Usage{200, 100}}, {Say{"Wrapping up."}}});
+  const auto spent = result(rework({{"job_id", id}, {"token_budget", 100}}), "incomplete");
+  BOOST_TEST(at(spent, "/goal/status") == "budgetLimited");
+  BOOST_TEST(has(spent.field("error"), " of 100 used"));
+
+  respond({{settle_goal("complete")}, {Fail{"the model broke"}}});
+  const auto failed = result(rework({{"thread_id", blocked.field("thread_id")}}), "error");
+  BOOST_TEST(has(failed.field("error"), "the model broke"));
+  BOOST_TEST(failed.field("error_code") == "model_error");
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_that_never_ends_times_out) {
+  model.otherwise([](const ModelRequest&) { return Script{Say{"More to do."}, Pause{50ms}}; });
+  serve();
+  const auto ended = result(implement({{"timeout_sec", 2}}), "timeout");
+  BOOST_TEST(ended.field("error") == "The job timed out after 2 s.");
+  BOOST_TEST(running("app-server").empty());
+}
+
+BOOST_AUTO_TEST_CASE(with_goals_disabled_a_job_runs_one_turn_and_says_so) {
+  const auto check = [this](const std::string& id) {
+    const auto ended = result(id, "done");
+    BOOST_TEST(at(ended, "/turns") == 1);
+    BOOST_TEST(at(ended, "/goal").is_null());
+    BOOST_TEST(has(ended.list("warnings"), "Goals are disabled"));
+    BOOST_TEST(has(ended.field("final_message"), "new.txt exists"));
+  };
+  serve({"--disable", "goals"});
+  check(implement());
+  configure("features.goals = false");
+  serve();
+  check(implement());
+  BOOST_TEST(sent("thread/goal/set").empty());
+}
+
+BOOST_AUTO_TEST_CASE(an_overlong_contract_is_sent_whole_and_its_objective_fits) {
+  json::array conditions;
+  for (int i = 0; i < 100; ++i)
+    conditions.emplace_back(cat("check ", i, std::string(90, '.'), "é"));
+  respond({{settle_goal("complete")}, {Say{"Done."}}});
+  serve();
+  const auto ended = result(implement({{"success_conditions", conditions}}), "done");
+  BOOST_TEST(has(ended.list("warnings"), "of the 100 conditions"));
+  BOOST_TEST(has(last_request().user_messages.front(), "100. check 99"));
+}
+
+BOOST_AUTO_TEST_CASE(a_thread_with_no_record_is_reworked_where_the_caller_says) {
+  serve();
+  const auto thread = result(start_turn("Hello"), "done").field("thread_id");
+  std::filesystem::remove_all(home.codex_home / "mcp-shim" / "threads");
+  const auto write = [this] {
+    respond({{Run{"echo x > made"}}, {settle_goal("complete")}, {Say{"Done."}}});
+  };
+  write();
+  BOOST_TEST(has(result(rework({{"thread_id", thread}}), "done").list("warnings"), "read-only"));
+  BOOST_TEST(file_text(project / "made") == "(absent)");
+  write();
+  result(rework({{"thread_id", thread}, {"cwd", outside.string()}}), "done");
+  BOOST_TEST(file_text(outside / "made") == "x\n");
+
+  const auto unknown = rework({{"thread_id", "00000000-0000-7000-8000-000000000000"}});
+  BOOST_TEST(result(unknown, "error").field("error_code") == "thread_not_found");
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_turn_keeps_to_its_budget) {
+  const auto never = hold();
+  respond({{Usage{200, 100}, Run{"true"}}, {Say{"Going on.", "commentary"}, never}});
+  serve();
+  const auto ended = result(start_turn("Work", {{"token_budget", 100}}), "incomplete");
+  BOOST_TEST(has(ended.field("error"), "300 of 100 used"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace shim::test

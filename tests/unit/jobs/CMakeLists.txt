@@ -1,0 +1,1 @@
+shim_unit_tests(jobs USES shim_tools_jobs)

@@ -1,0 +1,116 @@
+#include "jobs/store.h"
+
+#include "jobs/client.h"
+#include "jobs/courier.h"
+#include "support/checks.h"
+#include "support/manual_clock.h"
+#include "support/scratch_folder.h"
+
+namespace shim::jobs {
+namespace {
+
+using std::chrono::days;
+using test::has;
+using test::must;
+
+struct StoredJobs : test::ScratchFolder {
+  std::string add(days age, State state = State::kDone, days ended_after = {}) {
+    const WallTime start = now - age + std::chrono::microseconds(++count);
+    const Job job{.id = new_job_id(start), .state = state, .updated_at = start + ended_after};
+    must(store.files(job.id).write(job));
+    must(store.add_to_project(job.id, project));
+    return job.id;
+  }
+
+  JobStore store{folder / "jobs"};
+  std::filesystem::path project = folder / "project";
+  WallTime now = wall_time();
+  int count = 0;
+};
+
+/// Takes guidance only while `running`.
+struct SteeredTurn : codex::TurnControl {
+  void stop(codex::Stop /*why*/) override {}
+  void steer(std::string text, std::function<void(codex::OrFailure<>)> done) override {
+    if (running) taken.push_back(std::move(text));
+    done(running ? codex::OrFailure<>() : codex::Failure{});
+  }
+  const codex::Outcome& so_far() const override { return outcome; }
+
+  bool running = false;
+  std::vector<std::string> taken;
+  codex::Outcome outcome;
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(stored_jobs, StoredJobs)
+
+BOOST_AUTO_TEST_CASE(a_list_has_the_newest_and_the_unfinished_of_one_project) {
+  const auto unfinished = add(days(2), State::kRunning);
+  must(store.mark_unfinished(unfinished));
+  std::string newest;
+  for (int i = 0; i < 10; ++i) newest = add(days(1));
+  const auto list = store.list(project, 3);
+  BOOST_TEST(list.total == 11U);
+  BOOST_REQUIRE(list.jobs.size() == 4U);
+  BOOST_TEST(list.jobs.front().id == newest);
+  BOOST_TEST(list.jobs.back().id == unfinished);
+  BOOST_TEST(name_of(list.jobs.back().state) == "error");
+  BOOST_TEST(store.list(folder, 3).total == 0U);
+  BOOST_TEST(store.list("", 3).total == 11U);
+}
+
+BOOST_AUTO_TEST_CASE(jobs_expire_thirty_days_after_their_end) {
+  const auto old = add(days(31));
+  add(days(31), State::kRunning);
+  const auto ended_later = add(days(31), State::kDone, days(2));
+  add(days(29));
+  must(store.open());
+  store.expire(now);
+  BOOST_TEST(store.list(project, 10).total == 2U);
+  BOOST_TEST(store.read(ended_later).has_value());
+  BOOST_TEST(has(store.read(old).error().message, "expire"));
+}
+
+BOOST_AUTO_TEST_CASE(a_record_that_cannot_be_read_is_an_error_and_spoils_no_list) {
+  const auto id = add(days(1));
+  add(days(1));
+  test::write_file(store.folder() / "all" / id / "status.json", R"({"format": 2})");
+  BOOST_TEST(has(store.read(id).error().message, "not in format 1"));
+  BOOST_TEST(store.list(project, 10).jobs.size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_worker_that_cannot_be_run_leaves_no_job) {
+  test::ManualClock clock;
+  JobClient client(clock, folder, {.program = folder / "absent"});
+  std::string cause;
+  client.start({}, project, [&](const Result<Job>& job) { cause = job.error().message; });
+  BOOST_TEST(has(cause, "was not started: cannot run"));
+  BOOST_TEST(client.store().unfinished().empty());
+  BOOST_TEST(client.store().list(project, 10).total == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(guidance_is_offered_until_the_model_has_it) {
+  const JobFiles files = store.files(add(days(0)));
+  must(files.inbox().write("1", Guidance{"one"}));
+  must(files.inbox().write("2", Guidance{"two"}));
+  Courier courier(files, [](std::string_view) {});
+  SteeredTurn turn;
+  courier.deliver(turn);
+  turn.running = true;
+  for (int i = 0; i < 3; ++i) courier.deliver(turn);
+  BOOST_TEST(join(turn.taken, " ") == "one two");
+
+  protocol::ItemCompletedNotification shown;
+  shown.item.value = protocol::ThreadItem::UserMessage{"", {{protocol::UserInput::Text{"one"}}}};
+  courier.observe(shown);
+  courier.observe(protocol::TurnCompletedNotification{});
+  for (int i = 0; i < 3; ++i) courier.deliver(turn);
+  BOOST_TEST(join(turn.taken, " ") == "one two two");
+  BOOST_TEST(join(files.unread(), " ") == "2");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace shim::jobs
