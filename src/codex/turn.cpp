@@ -184,6 +184,10 @@ void Turn::end(TurnState::Ending ending) {
   result.cause = std::move(ending.cause);
   result.error_code = ending.error_code;
   result.stopped = ending.stopped;
+  // A stop between two turns ends the call before Codex has confirmed the pause.
+  if (ending.stopped && result.goal && result.goal->status == protocol::ThreadGoalStatus::kActive) {
+    result.goal->status = protocol::ThreadGoalStatus::kPaused;
+  }
   grace_ = scheduler_.after(kGrace, [this] { answer(); });
   std::exchange(on_over, nullptr)(*this, ending.must_unload);
 }
