@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(listing_and_refusing_start_nothing_and_store_nothing) {
   BOOST_TEST(has(refusal("codex_status", {{"wait_seconds", 241}}), "240"));
   BOOST_TEST(at(ask("codex_status", {}), "/total") == 0);
   BOOST_TEST(wires().empty());
-  BOOST_TEST(!os::path_exists(home.codex_home / "mcp-shim"));
+  BOOST_TEST(!os::path_exists(home.codex_home / "mcp-shim/jobs"));
 }
 
 BOOST_AUTO_TEST_CASE(a_worker_has_the_flags_of_its_server_and_clears_old_jobs_away) {
@@ -57,6 +57,27 @@ BOOST_AUTO_TEST_CASE(a_worker_has_the_flags_of_its_server_and_clears_old_jobs_aw
 
   std::filesystem::remove(home.codex_home / "mine.config.toml");
   BOOST_TEST(has(result(start_turn("Again"), "error").field("error"), "profile `mine`"));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_stays_in_the_isolated_home_when_its_server_ends_its_own_codex) {
+  write_file(user_home / "apart/config.toml", diagnostics::scripted_config(model.url()));
+  configure("model = \"main-model\"");
+  const std::string flag = "--isolated-home=~/apart";
+  const auto busy = hold();
+  respond({{busy, settle_goal("complete")}, {script::Say{"Done."}}});
+  serve({flag});
+  BOOST_TEST(ask("codex_config", {}).field("model") == "main-model");
+  const auto id = implement();
+  await(busy);
+  BOOST_REQUIRE(server().close().has_value());
+  busy.release();
+
+  serve({flag});
+  BOOST_TEST(result(id, "done").field("model") == "main-model");
+  BOOST_TEST(has(run({.flags = {"jobs", flag}}).output, id));
+  for (const auto* name : {"mcp-shim/jobs", "mcp-shim/threads", "sessions"}) {
+    BOOST_TEST(!os::path_exists(home.codex_home / name), name);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_job_with_no_codex_is_an_error) {
