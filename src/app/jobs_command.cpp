@@ -95,15 +95,22 @@ int run_jobs(const CommandLine& line, const Options& options) {
                                       : cancel_job(loop, client, *id));
 }
 
+Flags flags_of_jobs() {
+  Flags flags{{"all", "", "", "List the jobs of every directory"},
+              {"cd", "C", "DIR", "List the jobs of this directory"}};
+  for (const auto& flag : server_flags()) {
+    if (flag.name == "isolated-home") flags.push_back(flag);
+  }
+  return flags;
+}
+
 }  // namespace
 
 Command jobs_command() {
   return {.name = "jobs",
           .usage = "[list | show ID | cancel ID] [FLAGS]",
           .about = "List this directory's background jobs, or show or cancel one",
-          .flags = Flags{{"all", "", "", "List the jobs of every directory"},
-                         {"cd", "C", "DIR", "List the jobs of this directory"}} +
-                   codex_flags(),
+          .flags = flags_of_jobs(),
           .most_operands = 2,
           .run = run_jobs};
 }
