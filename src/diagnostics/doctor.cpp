@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "codex/trust.h"
+#include "diagnostics/check_schema.h"
 #include "diagnostics/doctor_isolated_home.h"
 #include "diagnostics/effective_config.h"
 #include "os/files.h"
@@ -112,6 +113,15 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
   return lines;
 }
 
+Diagnosis diagnose_drift(os::EventLoop& loop, const codex::Installation& codex) {
+  const auto report = check_codex_schema(loop, codex.command);
+  if (!report) return Diagnosis::failed("drift", report.error().message, cat(kInstallCodex));
+  std::string verdict = schema::tally(*report);
+  if (report->breaking.empty()) return Diagnosis::ok("drift", verdict);
+  for (const auto& finding : report->breaking) verdict += "\n" + schema::describe(finding);
+  return Diagnosis::failed("drift", verdict, cat(kInstallCodex, "@", report->baseline_version));
+}
+
 }  // namespace
 
 Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
@@ -166,6 +176,7 @@ Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {
     report.insert(report.end(), more.begin(), more.end());
   };
   add(diagnose_config(loop, *codex, home, options));
+  report.push_back(diagnose_drift(loop, *codex));
   if (isolated) add(diagnose_isolated_home(*isolated));
   for (const auto& section : options.sections) add(section(*codex));
   return report;

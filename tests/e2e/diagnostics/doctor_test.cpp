@@ -21,6 +21,7 @@ BOOST_AUTO_TEST_CASE(it_reports_a_sound_set_up_and_changes_nothing) {
   BOOST_TEST(has(told("model"), "mock-model"));
   BOOST_TEST(has(told("sandbox"), "read-only"));
   BOOST_TEST(has(told("approval-policy"), "never"));
+  BOOST_TEST(has(told("drift"), "0 breaking"));
   BOOST_TEST(snapshot() == before);
   BOOST_TEST(model.requests.empty());
 }
@@ -84,6 +85,17 @@ BOOST_AUTO_TEST_CASE(a_broken_config_and_an_unusable_state_folder_are_named) {
   BOOST_TEST(failures({.flags = {"doctor"}}) == "state config");
   BOOST_TEST(has(told("config"), home.config_file.string()));
   BOOST_TEST(told("state", "remedy").starts_with("mv "));
+}
+
+BOOST_AUTO_TEST_CASE(breaking_drift_is_named_with_a_release_that_works) {
+  const auto drifted =
+      write_script(home.root / "drifted", cat(codex_program().string(), R"( "$@" || exit
+[ "$2" = generate-json-schema ] || exit 0
+for folder; do :; done
+sed -i 's/"baseInstructions"/"renamed"/' "$folder"/*.schemas.json)"));
+  BOOST_TEST(failures({.flags = {"doctor", "--codex-bin", drifted}}) == "drift");
+  BOOST_TEST(has(told("drift"), "baseInstructions"));
+  BOOST_TEST(has(told("drift", "remedy"), "@openai/codex@0."));
 }
 
 BOOST_AUTO_TEST_CASE(a_home_that_is_not_there_stays_so) {
