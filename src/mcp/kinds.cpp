@@ -17,7 +17,8 @@ json::value unquoted(const json::value& value) {
   const auto* quoted = value.if_string();
   if (quoted == nullptr) return value;
   auto inner = parse_json(*quoted);
-  return inner ? std::move(*inner) : value;
+  if (!inner) return value;
+  return std::move(*inner);
 }
 
 std::string number_text(double value) {
