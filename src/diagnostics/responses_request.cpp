@@ -30,7 +30,7 @@ void read_tools(const json::value& holder, ModelRequest& request) {
   }
 }
 
-void read_message(std::string_view role, std::string text, ModelRequest& request) {
+void read_input_message(std::string_view role, std::string text, ModelRequest& request) {
   if (role == "assistant") {
     request.assistant_messages.push_back(std::move(text));
   } else if (role != "user") {
@@ -49,7 +49,8 @@ void read_item(const json::value& item, ModelRequest& request) {
     request.tool_outputs.push_back(join(texts_of(item, "output"), "\n"));
     ++request.round;
   } else if (const auto role = string_member(item, "role")) {
-    for (auto& text : texts_of(item, "content")) read_message(*role, std::move(text), request);
+    for (auto& text : texts_of(item, "content"))
+      read_input_message(*role, std::move(text), request);
   }
 }
 

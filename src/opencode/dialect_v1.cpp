@@ -7,6 +7,7 @@
 #include "opencode/wire.h"
 
 namespace shim::opencode {
+namespace v1 {
 namespace {
 
 using Kind = Message::Kind;
@@ -244,10 +245,11 @@ private:
 };
 
 }  // namespace
+}  // namespace v1
 
 std::unique_ptr<Dialect> make_dialect_v1(const Api& api, const std::filesystem::path& log,
                                          const os::RecordStore& answered) {
-  return std::make_unique<DialectV1>(api, std::make_shared<PermissionsV1>(api, log, answered));
+  return std::make_unique<v1::DialectV1>(api, std::make_shared<PermissionsV1>(api, log, answered));
 }
 
 }  // namespace shim::opencode

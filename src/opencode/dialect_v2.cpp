@@ -5,6 +5,7 @@
 #include "opencode/wire.h"
 
 namespace shim::opencode {
+namespace v2 {
 namespace {
 
 using Kind = Message::Kind;
@@ -258,9 +259,10 @@ private:
 };
 
 }  // namespace
+}  // namespace v2
 
 std::unique_ptr<Dialect> make_dialect_v2(const Api& api) {
-  return std::make_unique<DialectV2>(api);
+  return std::make_unique<v2::DialectV2>(api);
 }
 
 }  // namespace shim::opencode

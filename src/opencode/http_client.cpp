@@ -1,13 +1,13 @@
 #include "opencode/http_client.h"
 
 #include <boost/asio/io_context.hpp>
-#include <boost/beast/core/detail/base64.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 
+#include "base/base64.h"
 #include "base/text.h"
 
 namespace shim::opencode {
@@ -18,12 +18,6 @@ namespace http = beast::http;
 
 constexpr std::uint64_t kLargestBody = std::uint64_t{256} << 20U;
 constexpr std::size_t kReadSize = std::size_t{64} << 10U;
-
-std::string base64(std::string_view bytes) {
-  std::string text(beast::detail::base64::encoded_size(bytes.size()), '\0');
-  beast::detail::base64::encode(text.data(), bytes.data(), bytes.size());
-  return text;
-}
 
 /// Its pending operation keeps it alive.
 class Exchange : public std::enable_shared_from_this<Exchange> {

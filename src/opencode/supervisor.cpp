@@ -10,12 +10,12 @@ namespace shim::opencode {
 namespace {
 
 constexpr Duration kGlance = 20ms;
-constexpr Duration kStartLimit = 60s;
-constexpr Duration kStopLimit = 10s;
+constexpr Duration kServerStartLimit = 60s;
+constexpr Duration kServerStopLimit = 10s;
 
 void await_end(Scheduler& scheduler, const os::ProcessMark& process, const Done<bool>& done) {
   const auto gone = [process](const Done<bool>& next) { next(!os::still_runs(process)); };
-  retry(scheduler, kGlance, kStopLimit, gone, done);
+  retry(scheduler, kGlance, kServerStopLimit, gone, done);
 }
 
 std::string printed(const std::filesystem::path& log) {
@@ -94,7 +94,7 @@ void Supervisor::await_port(const ServerRecord& record, const Done<ServerPtr>& d
     if (!os::still_runs(record.process)) return next(start_failure("ended at once"));
     next(port_in(printed(log_)).has_value());
   };
-  retry(loop_, kGlance, kStartLimit, listens, then(done, [this, record, done] {
+  retry(loop_, kGlance, kServerStartLimit, listens, then(done, [this, record, done] {
           const auto port = port_in(printed(log_));
           if (!port) return done(start_failure("did not listen within a minute"));
           ServerRecord ready = record;

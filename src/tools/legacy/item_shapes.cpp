@@ -114,7 +114,7 @@ std::string file_url(std::string path) {
   // A Windows path starts with its drive.
   if (!path.starts_with('/')) {
     std::replace(path.begin(), path.end(), '\\', '/');
-    path.insert(0, "/");
+    path = cat("/", path);
   }
   std::string url = "file://";
   for (const char letter : path) {

@@ -7,10 +7,10 @@ namespace shim::tools::opencode {
 namespace {
 
 struct SessionArguments;
-using Action = void (*)(Project&, const SessionArguments&, const mcp::CallPtr&);
+using SessionAction = void (*)(Project&, const SessionArguments&, const mcp::CallPtr&);
 
 struct SessionArguments {
-  Action action = nullptr;
+  SessionAction action = nullptr;
   std::optional<std::string> session_id;
   std::string permission_id;
   std::optional<Response> response;
@@ -71,13 +71,13 @@ void shutdown_server(Project& project, const SessionArguments& /*args*/, const m
 }  // namespace
 
 mcp::Tool sessions_tool(const OpenProject& open) {
-  const auto actions = mcp::one_of<Action>({{"list", list},
-                                            {"cancel", cancel},
-                                            {"delete", delete_one},
-                                            {"cleanup", cleanup},
-                                            {"permissions", permissions},
-                                            {"respond_permission", respond_permission},
-                                            {"shutdown_server", shutdown_server}});
+  const auto actions = mcp::one_of<SessionAction>({{"list", list},
+                                                   {"cancel", cancel},
+                                                   {"delete", delete_one},
+                                                   {"cleanup", cleanup},
+                                                   {"permissions", permissions},
+                                                   {"respond_permission", respond_permission},
+                                                   {"shutdown_server", shutdown_server}});
   mcp::Choices<Response> responses;
   for (const Response one : {Response::kOnce, Response::kAlways, Response::kReject}) {
     responses.emplace_back(name_of(one), one);
