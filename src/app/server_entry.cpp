@@ -77,8 +77,9 @@ Result<Migration> migrate_entry(const json::object& old, const Target& target) {
 
 std::string describe_entry(const json::object& entry) {
   Words shown;
-  for (const auto& word : words_of(entry)) shown.push_back(shell_word(without_secrets(word)));
+  for (const auto& word : words_of(entry)) shown.push_back(shell_word(word));
   if (shown.empty()) return "a remote server";
+  shown = {without_secrets(join(shown, " "))};
   Words names;
   if (const auto* env = entry.if_contains("env"); env && env->is_object()) {
     for (const auto& variable : env->get_object()) names.emplace_back(variable.key());

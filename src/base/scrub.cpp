@@ -33,6 +33,19 @@ bool is_credential(std::string_view word) {
                      [&](const char* start) { return word.starts_with(start); });
 }
 
+/// Codex quotes a setting of the wrong type whole, and without its name.
+std::string without_quoted_values(std::string_view text) {
+  constexpr std::string_view kOpening = "invalid type: string \"";
+  std::string out;
+  for (auto at = text.find(kOpening); at != std::string_view::npos; at = text.find(kOpening)) {
+    std::size_t end = at + kOpening.size();
+    out += cat(text.substr(0, end), "***");
+    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+    text.remove_prefix(std::min(end, text.size()));
+  }
+  return out += text;
+}
+
 }  // namespace
 
 std::string without_ansi(std::string_view text) {
@@ -52,7 +65,9 @@ bool is_secret_name(std::string_view name) {
                      [&](const char* ending) { return plain.ends_with(ending); });
 }
 
-std::string without_secrets(std::string_view text) {
+std::string without_secrets(std::string_view whole) {
+  const std::string unquoted = without_quoted_values(whole);
+  std::string_view text = unquoted;
   constexpr std::string_view kBetweenWords = " \t\r\n\"'`=:,;&?@(){}[]<>\\";
   std::string out;
   std::string_view previous;
@@ -64,8 +79,9 @@ std::string without_secrets(std::string_view text) {
 
     const bool scheme = word == "Bearer" || word == "Basic";
     const bool assigned = gap.find_first_of("=:") != std::string_view::npos && !contains(gap, "\n");
+    const bool after_flag = previous.starts_with("--") && !word.starts_with("--");
     const bool secret = is_credential(word) || previous == "Bearer" || previous == "Basic" ||
-                        (assigned && !scheme && is_secret_name(previous)) ||
+                        ((assigned || after_flag) && !scheme && is_secret_name(previous)) ||
                         (gap == ":" && previous.starts_with("//") && text.starts_with("@"));
     out += gap;
     out += secret && !word.empty() ? "***" : word;

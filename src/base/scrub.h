@@ -13,7 +13,7 @@ std::string without_ansi(std::string_view text);
 bool is_secret_name(std::string_view name);
 
 /// With `***` for what looks like a credential: an API key, a bearer token, the password in a URL,
-/// or the value after a secret name.
-std::string without_secrets(std::string_view text);
+/// the value after a secret name or flag, or a setting that Codex quotes in an error.
+std::string without_secrets(std::string_view whole);
 
 }  // namespace shim

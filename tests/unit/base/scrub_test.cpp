@@ -16,6 +16,11 @@ BOOST_AUTO_TEST_CASE(credentials_are_masked) {
   BOOST_TEST(without_secrets("bad sk-0123456789ab here") == "bad *** here");
   BOOST_TEST(without_secrets("http://me:pw@localhost/?token=t") ==
              "http://me:***@localhost/?token=***");
+  BOOST_TEST(without_secrets(R"(["--token", "x", "--v", "y"])") ==
+             R"(["--token", "***", "--v", "y"])");
+  BOOST_TEST(without_secrets("run --api-key x --key --v") == "run --api-key *** --key --v");
+  BOOST_TEST(without_secrets(R"(invalid type: string "-t \"x", expected a list)") ==
+             R"(invalid type: string "***", expected a list)");
   BOOST_TEST(without_secrets("the key is missing") == "the key is missing");
 }
 
