@@ -4,6 +4,7 @@
 #include "codex/config_table.h"
 #include "codex/installation.h"
 #include "codex/sandbox.h"
+#include "os/user_shell.h"
 
 namespace shim::codex {
 
@@ -16,9 +17,11 @@ bool brings_own_provider(const json::object& overrides) {
 }
 
 Failure not_logged_in(const std::filesystem::path& home) {
-  const std::string prefix =
-      home == main_home() ? "" : cat("CODEX_HOME=", shell_word(home.string()), " ");
-  return {ErrorCode::kNotLoggedIn, cat("Codex is not logged in. Run `", prefix, "codex login`.")};
+  const std::string login = "codex login";
+  return {
+      ErrorCode::kNotLoggedIn,
+      cat("Codex is not logged in. Run `",
+          home == main_home() ? login : os::shell::with_variable("CODEX_HOME", home, login), "`.")};
 }
 
 }  // namespace

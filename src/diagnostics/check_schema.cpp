@@ -34,6 +34,7 @@ Result<schema::Report> check_codex_schema(os::EventLoop& loop, const os::Command
   const auto parent = os::temporary_folder();
   if (!parent) return parent.error();
   const ScriptedHome home(*parent);
+  const auto tidy = home.remove_if_interrupted(loop);
   // Generating the schema asks no model.
   if (const auto made = home.configure(""); !made) return made.error();
 

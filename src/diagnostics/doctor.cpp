@@ -10,18 +10,15 @@
 #include "os/files.h"
 #include "os/run.h"
 #include "os/system.h"
+#include "os/user_shell.h"
 
 namespace shim::diagnostics {
 namespace {
 
 namespace fs = std::filesystem;
+namespace shell = os::shell;
 
 constexpr std::string_view kInstallCodex = "npm install -g @openai/codex";
-
-/// As a shell needs it, for a command that the user will paste.
-std::string shell_word(const fs::path& path) {
-  return cat("'", join(split(path.string(), '\''), R"('\'')"), "'");
-}
 
 std::string last_line(const os::Finished& finished) {
   const std::string_view output = trim(finished.output);
@@ -39,7 +36,7 @@ Result<os::Finished> ask_codex(os::EventLoop& loop, const codex::Installation& c
 }
 
 std::string codex_command(const codex::Installation& codex, std::string_view words) {
-  return cat(codex.found_by == "PATH" ? "codex" : shell_word(codex.path), " ", words);
+  return codex.found_by == "PATH" ? cat("codex ", words) : shell::run(codex.path, words);
 }
 
 Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex,
@@ -63,7 +60,7 @@ Diagnosis diagnose_home(const fs::path& home, bool isolated) {
   if (os::is_folder(home)) return Diagnosis::ok("home", which);
   if (isolated || !os::env("CODEX_HOME")) return Diagnosis::ok("home", which + " (not made yet)");
   return Diagnosis::failed("home", cat("CODEX_HOME names ", home.string(), ", which is no folder"),
-                           "mkdir -p " + shell_word(home));
+                           shell::make_folder(home));
 }
 
 template <class Value>
@@ -90,13 +87,26 @@ Diagnoses diagnose_settings(const DoctorOptions& options, const protocol::Config
           diagnose_setting("approval-policy", flags.approval, config.approval_policy, approval)};
 }
 
+Diagnosis diagnose_provider(os::EventLoop& loop, const codex::Installation& codex,
+                            const fs::path& home, const DoctorOptions& options,
+                            const EffectiveConfig& found) {
+  const std::string provider = found.config.model_provider.value_or("openai");
+  // A profile reaches Codex with each thread, so what Codex said is not about its provider.
+  const auto* chosen = options.defaults.config.if_contains("model_provider");
+  if (chosen != nullptr && *chosen != provider.c_str()) {
+    if (*chosen == "openai") return diagnose_login(loop, codex, home);
+    return Diagnosis::skipped("login", cat("the profile has its own provider, ", to_json(*chosen)));
+  }
+  if (found.needs_login) return diagnose_login(loop, codex, home);
+  return Diagnosis::ok("login", cat("the provider `", provider, "` needs none"));
+}
+
 Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
                           const fs::path& home, const DoctorOptions& options) {
   auto found =
       read_effective_config(loop, codex, home, options.directory, options.app_server_flags);
   if (!found) {
-    return {Diagnosis::failed("config", found.error().message,
-                              "$EDITOR " + shell_word(home / "config.toml"))};
+    return {Diagnosis::failed("config", found.error().message, shell::edit(home / "config.toml"))};
   }
   if (options.isolated_home) {
     const auto borrowed = options.isolated_home->overrides();
@@ -104,12 +114,7 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
     if (model != nullptr && model->is_string()) found->config.model.emplace(model->get_string());
   }
   Diagnoses lines = diagnose_settings(options, found->config);
-  lines.insert(
-      lines.begin(),
-      found->needs_login
-          ? diagnose_login(loop, codex, home)
-          : Diagnosis::ok("login", cat("the provider `", found->config.model_provider.value_or(""),
-                                       "` needs none")));
+  lines.insert(lines.begin(), diagnose_provider(loop, codex, home, options, *found));
   return lines;
 }
 
@@ -129,8 +134,8 @@ Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
   std::string remedy = codex_command(codex, "login");
   if (home != codex::main_home()) {
     // Codex refuses a CODEX_HOME that does not exist.
-    remedy = cat(os::is_folder(home) ? "" : cat("mkdir -p -m 700 ", shell_word(home), " && "),
-                 "CODEX_HOME=", shell_word(home), " ", remedy);
+    remedy = cat(os::is_folder(home) ? "" : shell::make_folder(home) + "; ",
+                 shell::with_variable("CODEX_HOME", home, remedy));
   }
   if (!os::is_folder(home)) return Diagnosis::failed("login", "Not logged in", remedy);
   const auto said = ask_codex(loop, codex, home, {"login", "status"});
@@ -150,12 +155,12 @@ Diagnosis diagnose_state_folder(const fs::path& home) {
   if (os::is_writable_folder(nearest)) {
     return Diagnosis::ok("state", cat(folder.string(), nearest == folder ? "" : " (not made yet)"));
   }
-  const std::string word = shell_word(nearest);
   if (!os::is_folder(nearest)) {
     return Diagnosis::failed("state", nearest.string() + " is no folder",
-                             cat("mv ", word, " ", word, ".old"));
+                             shell::move_aside(nearest));
   }
-  return Diagnosis::failed("state", nearest.string() + " cannot be written", "chmod u+rwx " + word);
+  return Diagnosis::failed("state", nearest.string() + " cannot be written",
+                           shell::make_writable(nearest));
 }
 
 Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {

@@ -1,6 +1,7 @@
 #include "diagnostics/doctor_isolated_home.h"
 
 #include "base/text.h"
+#include "os/user_shell.h"
 
 namespace shim::diagnostics {
 namespace {
@@ -25,7 +26,9 @@ std::string describe_server(const json::value& server) {
 
 Diagnoses diagnose_isolated_home(const codex::IsolatedHome& home) {
   const auto servers = home.servers();
-  if (!servers) return {Diagnosis::failed("main-home", servers.error().message)};
+  if (!servers)
+    return {Diagnosis::failed("main-home", servers.error().message,
+                              os::shell::edit(home.main / "config.toml"))};
   Diagnoses lines{Diagnosis::ok(
       "main-home", cat(home.main.string(), " lends its model, effort and MCP servers, read-only"))};
   for (const auto& server : *servers) {

@@ -68,12 +68,17 @@ Result<EffectiveConfig> read_effective_config(os::EventLoop& loop, const codex::
   const auto parent = os::temporary_folder();
   if (!parent) return parent.error();
   const ScriptedHome copy(*parent);
+  const auto tidy = copy.remove_if_interrupted(loop);
   if (const auto written = copy.write_config(*config); !written) return written.error();
 
   os::Command command = codex.command;
   command.args = flags_for_copy(home);
   command.args.insert(command.args.begin(), "app-server");
   command.args.insert(command.args.end(), flags.begin(), flags.end());
+  for (const char* folder : {"sqlite_home", "log_dir"}) {
+    const json::value inside(copy.codex_home.string());
+    command.args.insert(command.args.end(), {"-c", cat(folder, "=", to_json(inside))});
+  }
   copy.enter(command);
   auto found = ask_app_server(loop, command, directory);
   if (found) return found;

@@ -1,5 +1,7 @@
 #include "diagnostics/scripted_home.h"
 
+#include <cstdlib>
+
 #include "base/text.h"
 #include "base/version.h"
 #include "os/files.h"
@@ -10,9 +12,18 @@ namespace shim::diagnostics {
 ScriptedHome::ScriptedHome(const std::filesystem::path& parent)
     : root(parent / cat(kProgramName, "-", os::random_token().substr(0, 12))) {}
 
-ScriptedHome::~ScriptedHome() {
+ScriptedHome::~ScriptedHome() { remove(); }
+
+void ScriptedHome::remove() const {
   std::error_code ignored;
   std::filesystem::remove_all(root, ignored);
+}
+
+os::SignalWatch ScriptedHome::remove_if_interrupted(os::EventLoop& loop) const {
+  return loop.on_stop_signal([this](int signal) {
+    remove();
+    std::_Exit(128 + signal);
+  });
 }
 
 Result<> ScriptedHome::write_config(std::string_view config) const {

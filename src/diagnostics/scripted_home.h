@@ -17,6 +17,9 @@ public:
   ScriptedHome& operator=(const ScriptedHome&) = delete;
   ~ScriptedHome();
 
+  /// While the result lives, SIGINT and SIGTERM remove the folder and then end the program.
+  os::SignalWatch remove_if_interrupted(os::EventLoop& loop) const;
+
   /// Makes the folders and writes config.toml anew.
   Result<> write_config(std::string_view config) const;
 
@@ -33,6 +36,8 @@ public:
   const std::filesystem::path project = root / "project";
 
 private:
+  void remove() const;
+
   /// Codex makes no helper programs in a home under its temporary folder, so it gets its own.
   const std::filesystem::path temporary_ = root / "tmp";
 };

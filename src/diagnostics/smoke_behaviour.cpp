@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "diagnostics/smoke_rig.h"
 #include "os/files.h"
+#include "os/user_shell.h"
 
 namespace shim::diagnostics {
 namespace {
@@ -64,8 +65,7 @@ Result<std::string> check_cancel(SmokeRig& rig) {
   // A sandbox may hide its pids, so the command shows that it lives by growing a file. It ends
   // when the home is removed. Full access keeps Codex's sandbox from doing the cleaning up.
   const auto pulse = [&] { return os::file_stamp(rig.home->project / "pulse.txt"); };
-  rig.model.on("pulse", {script::Run{"sh -c 'while echo x >> pulse.txt; do sleep 0.05; done'"},
-                         script::Hold{}});
+  rig.model.on("pulse", {script::Run{os::shell::keep_appending("pulse.txt")}, script::Hold{}});
   const std::string never_ran = pulse();
   const auto call = rig.begin("codex", {{"prompt", "pulse"}, {"sandbox", "danger-full-access"}});
   const auto holds_within = [&](Duration limit, Duration step, const auto& holds) {

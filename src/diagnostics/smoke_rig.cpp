@@ -21,6 +21,7 @@ Result<> SmokeRig::go_offline() {
   const auto parent = os::temporary_folder();
   if (!parent) return parent.error();
   home.emplace(*parent).enter(server_);
+  tidy_ = home->remove_if_interrupted(loop);
   // The server stays where we are, since the path of Codex may be relative.
   server_.directory.clear();
   // With the widest default, a sandbox that gets lost on the way shows.

@@ -44,6 +44,7 @@ public:
 
 private:
   os::Command server_;
+  os::SignalWatch tidy_;
   std::optional<McpClient> client_;
 };
 

@@ -12,6 +12,9 @@ class io_context;
 
 namespace shim::os {
 
+/// Dropping it ends the watch.
+using SignalWatch = std::shared_ptr<void>;
+
 /// The one thread on which all callbacks run. It must outlive whatever uses it.
 class EventLoop : public Scheduler {
 public:
@@ -26,6 +29,9 @@ public:
   /// Runs callbacks until `done()` holds, and says whether it did within `limit`.
   /// `done` is asked after each callback.
   bool run_until(const std::function<bool()>& done, std::optional<Duration> limit = std::nullopt);
+
+  /// Runs `action` on the loop at the first SIGINT or SIGTERM.
+  SignalWatch on_stop_signal(std::function<void(int signal)> action);
 
   boost::asio::io_context& io() { return *io_; }
 

@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(a_missing_login_comes_with_its_command) {
   const auto finished = run({.flags = {"doctor"}});
   BOOST_TEST(finished.status.code == 1);
   BOOST_TEST(has(finished.output, "failed   login"));
-  BOOST_TEST(has(finished.output, "codex_tap' login\n"));
+  BOOST_TEST(has(finished.output, "codex_tap login\n"));
   BOOST_TEST(!has(finished.output, "\x1b"));
 }
 
@@ -108,6 +108,42 @@ BOOST_AUTO_TEST_CASE(a_home_that_is_not_there_stays_so) {
              "home login");
   BOOST_TEST(told("home", "remedy").ends_with(R"(/it'\''s')"));
   BOOST_TEST(snapshot() == before);
+}
+
+BOOST_AUTO_TEST_CASE(a_profile_with_its_own_provider_is_not_blamed_for_the_main_login) {
+  configure(kNeedsLogin);
+  write_file(home.codex_home / "local.config.toml", "model_provider = 'ollama'");
+  BOOST_TEST(failures({.flags = {"doctor", "-p", "local"}}) == "");
+  BOOST_TEST(has(told("login"), "ollama"));
+}
+
+BOOST_AUTO_TEST_CASE(folders_that_the_config_names_stay_untouched) {
+  configure(cat("sqlite_home = '", (user_home / "state").string(), "'\nlog_dir = '",
+                (user_home / "log").string(), "'"));
+  const std::string before = snapshot();
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "");
+  BOOST_TEST(snapshot() == before);
+}
+
+BOOST_AUTO_TEST_CASE(a_setting_of_the_wrong_type_is_not_quoted) {
+  configure("mcp_servers.a = {command = 'a', args = '-t hunter2'}");
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "config");
+  BOOST_TEST(!has(output, "hunter2"));
+}
+
+BOOST_AUTO_TEST_CASE(an_interrupt_leaves_no_copy_of_the_config) {
+  const auto asked = home.root / "tmp/asked";
+  const auto slow = write_script(home.root / "slow", R"([ "$1" = app-server ] || exec echo 1.0.0
+touch ../../asked; while [ -f "$CODEX_HOME/config.toml" ]; do sleep 0.05; done)");
+  for (const char* word : {"doctor", "check-schema"}) {
+    std::optional<os::ExitStatus> ended;
+    const auto running = must(os::start_child(loop, command({.flags = {word, "--codex-bin", slow}}),
+                                              {.on_exit = [&](auto status) { ended = status; }}));
+    BOOST_REQUIRE(eventually([&] { return std::filesystem::remove(asked); }));
+    running->terminate();
+    BOOST_REQUIRE(eventually([&] { return ended.has_value(); }));
+    BOOST_TEST(os::list_folder(home.root / "tmp").empty());
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
