@@ -45,9 +45,11 @@ function(shim_e2e_tests topic)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt e2e/*/CMakeLists.txt)
+# The other suites need Linux's /proc.
 if(WIN32)
-  # The other suites need a shell and /proc.
   list(FILTER suites INCLUDE REGEX "/tests/(unit/[^/]+|windows)/CMakeLists.txt$")
+elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(FILTER suites INCLUDE REGEX "/tests/(unit/[^/]+|property)/CMakeLists.txt$")
 else()
   list(FILTER suites EXCLUDE REGEX "/tests/windows/CMakeLists.txt$")
 endif()

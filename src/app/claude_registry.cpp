@@ -30,12 +30,18 @@ Result<json::value> read_settings(const Scope& scope) {
   return settings;
 }
 
-std::optional<json::object> entry_in(const json::value& settings, const Scope& scope,
-                                     std::string_view name) {
-  std::vector<std::string_view> keys{"mcpServers", name};
+const json::value* servers_in(const json::value& settings, const Scope& scope) {
+  std::vector<std::string_view> keys{"mcpServers"};
   if (scope.name == "local") keys.insert(keys.begin(), {"projects", scope.folder});
   const json::value* found = &settings;
   for (const auto key : keys) found = found == nullptr ? nullptr : member(*found, key);
+  return found != nullptr && found->is_object() ? found : nullptr;
+}
+
+std::optional<json::object> entry_in(const json::value& settings, const Scope& scope,
+                                     std::string_view name) {
+  const auto* servers = servers_in(settings, scope);
+  const auto* found = servers == nullptr ? nullptr : member(*servers, name);
   if (found == nullptr || !found->is_object()) return std::nullopt;
   return found->get_object();
 }
@@ -69,11 +75,18 @@ Result<std::vector<Registration>> ClaudeRegistry::registrations() const {
   const auto shared = read_settings(project);
   if (!shared) return shared.error();
 
-  std::vector<Registration> found{{user, entry_in(*own, user, kServerName)}};
+  std::vector<Registration> found{{user, cat(kServerName), entry_in(*own, user, kServerName)}};
   const auto look = [&](const json::value& settings, const Scope& scope) {
-    auto entry = entry_in(settings, scope, kServerName);
-    if (entry && os::is_folder(scope.folder)) found.push_back({scope, std::move(entry)});
+    const auto* servers = servers_in(settings, scope);
+    const bool is_user = scope.name == user.name;
+    if (servers == nullptr || !(is_user || os::is_folder(scope.folder))) return;
+    for (const auto& server : servers->get_object()) {
+      const std::string name(server.key());
+      if (!server.value().is_object() || (is_user && name == kServerName)) continue;
+      found.push_back({scope, name, server.value().get_object()});
+    }
   };
+  look(*own, user);
   if (const auto* projects = member(*own, "projects"); projects && projects->is_object()) {
     for (const auto& each : projects->get_object()) look(*own, {"local", std::string(each.key())});
   }
@@ -83,15 +96,15 @@ Result<std::vector<Registration>> ClaudeRegistry::registrations() const {
 
 Result<> ClaudeRegistry::replace(const Registration& old, const json::object& entry) const {
   const Scope& scope = old.scope;
-  if (!old.entry) return add(scope, kServerName, entry);
+  if (!old.entry) return add(scope, old.name, entry);
 
   // `claude mcp` cannot replace in one step. So the entry goes in under a spare name first: that
   // proves that adding works, and keeps the arguments and environment whenever we may be stopped.
-  const std::string spare = cat(kServerName, "-new-", os::random_token().substr(0, 6));
+  const std::string spare = cat(old.name, "-new-", os::random_token().substr(0, 6));
   auto done = add(scope, spare, entry);
-  if (done) done = remove(scope, kServerName);
-  if (done) done = add(scope, kServerName, entry);
-  if (!has_entry(scope, kServerName) && !add(scope, kServerName, *old.entry)) {
+  if (done) done = remove(scope, old.name);
+  if (done) done = add(scope, old.name, entry);
+  if (!has_entry(scope, old.name) && !add(scope, old.name, *old.entry)) {
     return Error{cat(done ? "the entry has gone" : done.error().message,
                      "\nThe old registration could not be put back. The new one is kept as `",
                      spare, "`: rename it in ", file_of(scope).string(), ".")};

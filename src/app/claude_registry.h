@@ -23,9 +23,10 @@ struct Scope {
   std::string describe() const;
 };
 
-/// What a scope has under the name `codex`.
+/// What a scope has under one name.
 struct Registration {
   Scope scope;
+  std::string name;
   std::optional<json::object> entry;
 };
 
@@ -35,7 +36,7 @@ class ClaudeRegistry {
 public:
   static Result<ClaudeRegistry> find(os::EventLoop& loop);
 
-  /// The user scope first, with or without an entry; then each project that has one.
+  /// `codex` in the user scope first, with or without an entry; then every other server.
   Result<std::vector<Registration>> registrations() const;
 
   /// Puts `entry` in the place of `old`. If that fails, `old` stays.

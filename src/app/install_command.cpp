@@ -43,7 +43,8 @@ Result<Target> choose_target(const Options& options) {
 
 /// Says what becomes of one registration, and gives its new entry if it changes.
 std::optional<json::object> show_change(const Registration& old, const Target& target) {
-  tell("`", kServerName, "` in Claude Code's ", old.scope.describe(), ":\n");
+  if (old.name != kServerName && !migrate_entry(old.entry.value(), target)) return std::nullopt;
+  tell("`", old.name, "` in Claude Code's ", old.scope.describe(), ":\n");
   if (!old.entry) {
     tell("  + ", describe_entry(new_entry(target)), "\n");
     return new_entry(target);

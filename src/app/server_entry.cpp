@@ -8,6 +8,7 @@
 #include "base/scrub.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "codex/installation.h"
 
 namespace shim::app {
 namespace {
@@ -29,7 +30,12 @@ Words words_of(const json::value& entry) {
 std::string program_name(std::string_view word) {
   // With no separator, npos + 1 is 0.
   const auto file = trim(word.substr(word.find_last_of("/\\") + 1));
-  return lower(file.substr(0, file.find_first_of(".@")));
+  std::string name = lower(file.substr(0, file.find('@')));
+  // Any other ending, as in `codex.sh`, marks the user's own wrapper.
+  for (const std::string_view ending : {".exe", ".cmd", ".js"}) {
+    if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+  }
+  return name;
 }
 
 /// Any other wrapper, such as ssh or docker, may be what confines Codex, and must not be dropped.
@@ -55,7 +61,7 @@ json::object new_entry(const Target& target) {
   return {{"type", "stdio"}, {"command", target.program}, {"args", arguments_for({}, target)}};
 }
 
-Result<Migration> migrate_entry(const json::object& old, const Target& target) {
+Result<Migration> migrate_entry(const json::object& old, Target target) {
   const Words words = words_of(old);
   const auto program = std::ranges::find_if_not(words, only_launches);
   const std::string name = program == words.end() ? "" : program_name(*program);
@@ -69,6 +75,11 @@ Result<Migration> migrate_entry(const json::object& old, const Target& target) {
   const bool old_form = line->operands == Words{std::string(kOldFormWord)};
   if (!old_form && (name == "codex" || !line->operands.empty())) return foreign;
 
+  // A full path may name a wrapper, or a Codex that the client's PATH lacks.
+  if (!target.codex && name == "codex" && std::filesystem::path(*program).is_absolute() &&
+      codex::locate_codex(*program)) {
+    target.codex = *program;
+  }
   Migration migration{old, old_form ? drop_ignored_flags(*line) : ""};
   migration.entry["command"] = target.program;
   migration.entry["args"] = arguments_for(args, target);

@@ -26,7 +26,7 @@ struct Migration {
 
 /// `old` running `target` instead, with all else kept. Fails unless `old` runs
 /// `codex mcp-server` or this program, directly or through a package runner.
-Result<Migration> migrate_entry(const json::object& old, const Target& target);
+Result<Migration> migrate_entry(const json::object& old, Target target);
 
 /// Its command line, and the names in its environment. No secret shows.
 std::string describe_entry(const json::object& entry);

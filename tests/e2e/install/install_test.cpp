@@ -136,6 +136,7 @@ BOOST_AUTO_TEST_CASE(another_server_or_a_damaged_file_is_left_alone) {
   for (const char* entry : {R"({"command": "docker", "args": ["run", "codex", "mcp-server"]})",
                             R"({"command": "codex", "args": ["--unheard-of", "mcp-server"]})",
                             R"({"command": "codex", "args": ["app-server"]})",
+                            R"({"command": "/opt/codex.sh", "args": ["mcp-server"]})",
                             R"({"type": "http", "url": "http://127.0.0.1/mcp"})", "{"}) {
     register_old(entry);
     const std::string before = file_text(settings);
@@ -153,6 +154,23 @@ BOOST_AUTO_TEST_CASE(other_clients_get_an_entry_to_paste) {
   BOOST_TEST(install({"--client", "other"}).status.code == 2);
   const auto no_claude = run({.flags = {"install"}, .env = {{"PATH", outside.string()}}});
   BOOST_TEST(has(no_claude.error_output, "--client json"));
+}
+
+BOOST_AUTO_TEST_CASE(a_codex_named_by_its_path_stays_the_one_that_runs) {
+  const std::string wrapper = write_script(outside / "codex", "exit 1");
+  register_old(cat(R"({"command": ")", wrapper, R"(", "args": ["mcp-server", "--api-key=x"]})"));
+  BOOST_TEST(!has(install({"--dry-run"}).output, "=x"));
+  register_old(cat(R"({"command": ")", wrapper, R"(", "args": ["mcp-server"]})"));
+  BOOST_TEST(has(install({"--dry-run"}).output, cat(" mcp-server --codex-bin ", wrapper, "\n")));
+}
+
+BOOST_AUTO_TEST_CASE(an_old_server_under_another_name_keeps_that_name) {
+  write_file(settings, cat(R"({"mcpServers": {"gpt": )", kOld, R"(, "other": {"command": "x"}}})"));
+  const auto done = install({"--yes"});
+  BOOST_TEST(done.status.success());
+  BOOST_TEST(!has(done.output, "other"));
+  BOOST_TEST(servers_in(settings).at("gpt") == migrated().at("codex"));
+  BOOST_TEST(servers_in(settings).as_object().size() == 3U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
