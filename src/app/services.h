@@ -21,6 +21,11 @@ public:
   const Options& options() const { return options_; }
   codex::TurnRunner& runner();
 
+  /// Tells the drift alarm that this tool is in use.
+  void serve(const std::string& tool) {
+    if (alarm_) alarm_->served_tools.insert(tool);
+  }
+
   /// Ends Codex, if it runs, and waits until it has gone.
   void shut_down();
 

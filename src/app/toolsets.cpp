@@ -58,6 +58,7 @@ std::vector<mcp::Tool> chosen_tools(Services& services) {
       for (auto& tool : toolset.make(services)) all.push_back(std::move(tool));
     }
   }
+  for (const auto& tool : all) services.serve(std::string(tool.name));
   return all;
 }
 

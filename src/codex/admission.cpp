@@ -42,7 +42,7 @@ OrFailure<> admit(TurnRequest& request, const ThreadDefaults& defaults) {
   Settings& settings = fresh->settings;
   if (request.model) settings.model = std::exchange(request.model, std::nullopt);
   if (request.effort)
-    settings.config["model_reasoning_effort"] = *std::exchange(request.effort, std::nullopt);
+    settings.config[kEffortSetting] = *std::exchange(request.effort, std::nullopt);
   settings = settings.over(defaults.settings);
   if (fresh->cwd.empty()) fresh->cwd = defaults.cwd;
   return check_directory(fresh->cwd);

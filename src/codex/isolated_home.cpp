@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "codex/config_table.h"
+#include "codex/settings.h"
 #include "os/files.h"
 
 namespace shim::codex {
@@ -122,7 +123,7 @@ Result<json::object> IsolatedHome::overrides() const {
   if (!own) return own.error();
 
   json::object table;
-  for (const auto* name : {"model", "model_reasoning_effort", "windows"}) {
+  for (const auto* name : {"model", kEffortSetting, "windows"}) {
     if (const auto* value = borrowed->if_contains(name)) table[name] = *value;
   }
   auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own));

@@ -8,6 +8,9 @@
 
 namespace shim::codex {
 
+/// A thread takes its effort from this setting alone.
+inline constexpr const char* kEffortSetting = "model_reasoning_effort";
+
 /// One layer of a thread's settings: a call's, a profile's, or the launch flags'.
 /// What no layer sets is left to Codex's own config.
 struct Settings {

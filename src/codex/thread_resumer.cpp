@@ -28,7 +28,7 @@ public:
     params_.exclude_turns = true;
     params_.approvals_reviewer = protocol::ApprovalsReviewer::kUser;
     json::object overrides = choose_settings();
-    if (effort_) overrides["model_reasoning_effort"] = *effort_;
+    if (effort_) overrides[kEffortSetting] = *effort_;
     auto config = config_to_send(context_, overrides, with_goals_);
     if (!config) return finish(config.error());
     params_.config = std::move(*config);
@@ -79,7 +79,7 @@ private:
     }
     json::object overrides = stored.config;
     merge_into(overrides, overrides_for(stored.sandbox));
-    if (stored.effort) overrides["model_reasoning_effort"] = *stored.effort;
+    if (stored.effort) overrides[kEffortSetting] = *stored.effort;
     return overrides;
   }
 

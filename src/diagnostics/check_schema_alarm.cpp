@@ -1,5 +1,7 @@
 #include "diagnostics/check_schema_alarm.h"
 
+#include <algorithm>
+
 #include "base/log.h"
 #include "base/version.h"
 
@@ -41,12 +43,17 @@ bool DriftAlarm::announce_known() {
 }
 
 void DriftAlarm::announce(const schema::Report& report) {
-  if (report.breaking.empty()) return;
-  const std::size_t more = report.breaking.size() - 1;
+  auto breaking = report.breaking;
+  std::erase_if(breaking, [this](const schema::Finding& finding) {
+    return std::ranges::none_of(finding.tools,
+                                [this](const auto& tool) { return served_tools.contains(tool); });
+  });
+  if (breaking.empty()) return;
+  const std::size_t more = breaking.size() - 1;
   std::string warning =
       cat("Codex ", version_, " has changed the protocol that ", kProgramName, " relies on (",
-          describe(report.breaking.front()), more == 0 ? "" : cat("; and ", more, " more"),
-          "). Run `", kProgramName, " check-schema` for the details and the remedy.");
+          describe(breaking.front()), more == 0 ? "" : cat("; and ", more, " more"), "). Run `",
+          kProgramName, " check-schema` for the details and the remedy.");
   log(warning);
   warn_(std::move(warning));
 }

@@ -20,6 +20,9 @@ public:
   DriftAlarm(os::EventLoop& loop, Verdicts verdicts, Warn warn)
       : loop_(loop), verdicts_(std::move(verdicts)), warn_(std::move(warn)) {}
 
+  /// Drift that affects none of these tools is not warned of.
+  std::set<std::string> served_tools;
+
   /// `checker` prints this Codex's report as JSON. A remembered verdict warns within this call.
   void on_codex_started(const std::string& version, os::Command checker);
 

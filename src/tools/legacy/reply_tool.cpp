@@ -48,7 +48,7 @@ Result<> take_changes(ReplyArguments& args, codex::TurnRequest& request) {
   request.model = args.model;
   const json::object config = codex::nested(args.overrides);
   for (const auto& setting : config) {
-    if (setting.key() != "model_reasoning_effort") {
+    if (setting.key() != codex::kEffortSetting) {
       args.ignored.push_back(cat("config.", std::string_view(setting.key())));
     } else if (const auto effort = mcp::word().read(setting.value())) {
       if (!effort->empty()) request.effort = lower(*effort);

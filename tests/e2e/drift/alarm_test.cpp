@@ -11,7 +11,9 @@ struct Unchecked : Drifting {
     model.on("hello", {script::Say{"hi"}});
   }
 
-  void start_over(const std::string& codex_bin) { start({.env = {{"CODEX_BIN", codex_bin}}}); }
+  void start_over(const std::string& codex_bin, const std::string& tools = "legacy,jobs") {
+    start({.flags = {"--tools", tools}, .env = {{"CODEX_BIN", codex_bin}}});
+  }
 
   /// Those of a call, which must succeed.
   std::vector<std::string> warnings() {
@@ -57,6 +59,9 @@ BOOST_AUTO_TEST_CASE(breaking_drift_is_found_once_and_warned_of_ever_after) {
   BOOST_TEST(has(warnings(), kAlarm));
   BOOST_TEST(logs(kAlarm));
   BOOST_TEST(generations() == 1);
+
+  start_over(drifted, "legacy");
+  BOOST_TEST(!has(warnings(), kAlarm));
 
   write_file(os::list_folder(verdicts).at(0), "{damaged");
   start_over(drifted);

@@ -196,7 +196,7 @@ BOOST_AUTO_TEST_CASE(what_we_do_not_use_comes_and_goes_and_counts_once) {
 
 BOOST_AUTO_TEST_CASE(types_are_renamed) {
   for (const auto* name : {"SandboxPolicy", "TurnStartParams", "ThreadResumeResponse",
-                           "ThreadGoalGetResponse", "TurnInterruptResponse"}) {
+                           "ThreadGoalSetResponse", "TurnInterruptResponse"}) {
     replace(cat(name, "\""), cat(name, "V3\""));
   }
   BOOST_TEST(benign() == 5);
