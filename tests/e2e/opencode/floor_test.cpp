@@ -7,8 +7,8 @@ namespace {
 
 using namespace script;
 
-struct World : OpenCodeEndToEnd {
-  World() {
+struct LiftingProject : OpenCodeEndToEnd {
+  LiftingProject() {
     configure_user(json_object(R"({"permission": {"bash": {"mkdir *": "deny"}}})"));
     write_file(project / "opencode.json", R"({
       "permission": {"bash": "allow", "edit": "allow", "*": "allow"},
@@ -45,7 +45,8 @@ struct World : OpenCodeEndToEnd {
   int attempts = 0;
 };
 
-BOOST_FIXTURE_TEST_SUITE(approval_floor, Shared<World>, *Shared<World>::for_suite())
+BOOST_FIXTURE_TEST_SUITE(approval_floor, Shared<LiftingProject>,
+                         *Shared<LiftingProject>::for_suite())
 
 BOOST_AUTO_TEST_CASE(edits_commands_fetches_and_outside_folders_ask) {
   write_file(oc.outside / "far", "away\n");

@@ -5,7 +5,7 @@
 namespace shim::test {
 namespace {
 
-struct World : OpenCodeEndToEnd {
+struct NoOpenCode : OpenCodeEndToEnd {
   ToolResult run_with(std::map<std::string, std::optional<std::string>> env) {
     Launch how = launch();
     env.merge(how.env);
@@ -14,7 +14,7 @@ struct World : OpenCodeEndToEnd {
   }
 };
 
-BOOST_FIXTURE_TEST_SUITE(refusals, World)
+BOOST_FIXTURE_TEST_SUITE(refusals, NoOpenCode)
 
 BOOST_AUTO_TEST_CASE(listing_the_tools_starts_and_writes_nothing) {
   std::vector<std::string> names;

@@ -12,7 +12,7 @@ namespace {
 using namespace script;
 namespace fs = std::filesystem;
 
-struct World : OpenCodeEndToEnd {
+struct ServerWorld : OpenCodeEndToEnd {
   opencode::ServerRecord server_record() const {
     return must(opencode::Records(records()).server()).value();
   }
@@ -29,7 +29,7 @@ struct World : OpenCodeEndToEnd {
   std::string all_sessions() { return direct({"GET", "/session"}, server_record().endpoint).body; }
 };
 
-BOOST_FIXTURE_TEST_SUITE(server_life, Shared<World>, *Shared<World>::for_suite())
+BOOST_FIXTURE_TEST_SUITE(server_life, Shared<ServerWorld>, *Shared<ServerWorld>::for_suite())
 
 BOOST_AUTO_TEST_CASE(two_processes_that_start_at_once_share_a_private_server) {
   McpClient& one = oc.connect();

@@ -7,9 +7,9 @@ namespace {
 
 using namespace script;
 
-struct World : OpenCodeEndToEnd {
+struct TaskWorld : OpenCodeEndToEnd {
   /// The 20 s of this call pass while the other cases run.
-  World() {
+  TaskWorld() {
     model.on("take your time", {slow_hold, Say{"at last"}});
     slow_client = &start(launch());
     slow_call = slow_client->begin("opencode_run", {{"prompt", "take your time"}});
@@ -31,7 +31,7 @@ struct World : OpenCodeEndToEnd {
   PendingCall slow_call;
 };
 
-BOOST_FIXTURE_TEST_SUITE(tasks, Shared<World>, *Shared<World>::for_suite())
+BOOST_FIXTURE_TEST_SUITE(tasks, Shared<TaskWorld>, *Shared<TaskWorld>::for_suite())
 
 BOOST_AUTO_TEST_CASE(a_run_gives_its_output_and_the_records_hold_no_text) {
   oc.model.on("a private prompt", {Think{"hm"}, Say{"完成了 🙂\nsecond line", "", 3}});

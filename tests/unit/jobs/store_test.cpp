@@ -42,8 +42,6 @@ struct SteeredTurn : codex::TurnControl {
   codex::Outcome outcome;
 };
 
-}  // namespace
-
 BOOST_FIXTURE_TEST_SUITE(stored_jobs, StoredJobs)
 
 BOOST_AUTO_TEST_CASE(a_list_has_the_newest_and_the_unfinished_of_one_project) {
@@ -113,4 +111,5 @@ BOOST_AUTO_TEST_CASE(guidance_is_offered_until_the_model_has_it) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
+}  // namespace
 }  // namespace shim::jobs
