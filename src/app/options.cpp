@@ -91,7 +91,7 @@ Result<Settings> read_overrides(const CommandLine& line, Words& app_server_flags
     if (!one) return wrong_flag("config", one.error());
     codex::merge_into(all, *one);
     // These go to each thread in their typed form, which takes more spellings than config does.
-    if (one->contains("approval_policy") || one->contains("sandbox_mode")) continue;
+    if (one->contains("approval_policy") || one->contains(codex::kSandboxSetting)) continue;
     app_server_flags.insert(app_server_flags.end(), {"-c", assignment});
   }
   return Settings::from_config(all);

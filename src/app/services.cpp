@@ -26,6 +26,8 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
   runner.codex.locate = [flag = options.codex_bin] { return codex::locate_codex(flag); };
   runner.codex.launcher = [&loop](const os::Command& command, os::Child::Handlers handlers) {
     codex::watch_for_strays();
+    // As npm's launcher does, which we skip. Codex runs out at macOS's default of 256.
+    os::raise_file_limit();
     return os::start_child(loop, command, std::move(handlers));
   };
   // Codex makes its default home, but refuses a missing one that the variable names.

@@ -88,10 +88,25 @@ void AppServer::on_initialized(OrFailure<protocol::InitializeResponse> response)
       [this](const auto& login) {
         if (ending_) return;
         lacks_login_ = login && login->requires_openai_auth && !login->account;
-        ready_ = true;
-        handlers_.on_ready();
+        lacks_login_ ? check_config() : become_ready();
       },
       5s);
+}
+
+void AppServer::check_config() {
+  handshake_ = client_.request(
+      protocol::ConfigReadParams{},
+      [this](const auto& read) {
+        if (ending_) return;
+        if (!read) config_problem_ = read.error();
+        become_ready();
+      },
+      5s);
+}
+
+void AppServer::become_ready() {
+  ready_ = true;
+  handlers_.on_ready();
 }
 
 void AppServer::on_rubbish(std::string_view line) {

@@ -49,6 +49,9 @@ public:
   const std::string& version() const { return version_; }
   /// Whether the configured provider needs a login that Codex does not have.
   bool lacks_login() const { return lacks_login_; }
+  /// Set if the login only seems to be missing: with a broken config, Codex goes by its own
+  /// provider.
+  const std::optional<Failure>& config_problem() const { return config_problem_; }
 
 private:
   void send(std::string line) override { child_->send(std::move(line)); }
@@ -56,6 +59,8 @@ private:
   AppServerClient::Handlers with_rubbish_check(AppServerClient::Handlers handlers);
   void shake_hands();
   void on_initialized(OrFailure<protocol::InitializeResponse> response);
+  void check_config();
+  void become_ready();
   void on_rubbish(std::string_view line);
   void watch_for_silence();
   void on_exit(const os::ExitStatus& status);
@@ -70,6 +75,7 @@ private:
   std::string stderr_tail_;
   bool ready_ = false;
   bool lacks_login_ = false;
+  std::optional<Failure> config_problem_;
   bool died_starting_ = false;
   bool heard_ = false;
   Duration silence_{};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "os/files.h"
 
 namespace shim::codex {
 namespace {
@@ -42,6 +43,15 @@ void merge_value(json::value& slot, const json::value& upper) {
   slot = upper;
 }
 
+json::value anchored(const json::value& value, const std::filesystem::path& folder) {
+  if (value.is_string()) return json::value(os::resolve_path(value.get_string(), folder).string());
+  json::value out = value;
+  if (auto* list = out.if_array()) {
+    for (auto& element : *list) element = anchored(element, folder);
+  }
+  return out;
+}
+
 }  // namespace
 
 json::object nested(const json::object& overrides) {
@@ -62,6 +72,26 @@ json::object nested(const json::object& overrides) {
 
 void merge_into(json::object& table, const json::object& upper) {
   for (const auto& entry : upper) merge_value(table[entry.key()], entry.value());
+}
+
+json::object absolute_paths(const json::object& table, const std::filesystem::path& folder) {
+  std::vector<std::string> names{"sandbox_workspace_write.writable_roots", "sqlite_home"};
+  for (const auto& entry : table) {
+    const std::string_view name = entry.key();
+    for (const std::string_view ending : {"_file", "_json", "_dir"}) {
+      if (name.ends_with(ending)) names.emplace_back(name);
+    }
+  }
+  if (const auto* roles = table.if_contains("agents"); roles != nullptr && roles->is_object()) {
+    for (const auto& role : roles->get_object()) {
+      names.push_back(cat("agents.", std::string_view(role.key()), ".config_file"));
+    }
+  }
+  json::object paths;
+  for (const auto& name : names) {
+    if (const auto* value = find_setting(table, name)) paths[name] = anchored(*value, folder);
+  }
+  return paths;
 }
 
 const json::value* find_setting(const json::object& table, std::string_view dotted_name) {

@@ -18,6 +18,9 @@ void merge_into(json::object& table, const json::object& upper);
 /// The value at a dotted name, or null.
 const json::value* find_setting(const json::object& table, std::string_view dotted_name);
 
+/// The settings of a config file in `folder` that hold paths, by dotted name and made absolute.
+json::object absolute_paths(const json::object& table, const std::filesystem::path& folder);
+
 Result<json::object> read_toml_file(const std::filesystem::path& path);
 
 /// `name=value`, read as Codex reads `-c`: the value is TOML, or else a plain string.

@@ -19,7 +19,9 @@ void Dispatcher::on_notification(const protocol::Notification& notification) {
     if (thread_id.empty()) add_once(notices, without_secrets(warning->message));
   } else if (server != nullptr &&
              std::holds_alternative<protocol::TurnStartedNotification>(notification)) {
-    routes_.trace(server->client(), std::string(thread_id), [](ThreadLane* /*lane*/) {});
+    routes_.trace(server->client(), std::string(thread_id), [notification](ThreadLane* lane) {
+      if (lane != nullptr) lane->on_notification(notification);
+    });
   }
 }
 

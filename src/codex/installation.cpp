@@ -35,7 +35,7 @@ std::optional<fs::path> first_on_path(std::string_view name) {
   return next == all.end() ? std::nullopt : std::optional(*next);
 }
 
-/// The Node launcher costs 40 ms and 39 MiB, and only sets two variables.
+/// The Node launcher costs 40 ms and 39 MiB, and only sets two variables and the file limit.
 os::Command native_command(const fs::path& program) {
   const auto package = os::npm_package_behind(program, "@openai/codex");
   if (!package) return {.program = program};

@@ -29,8 +29,8 @@ Failure not_logged_in(const std::filesystem::path& home) {
 OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
                                        const json::object& overrides, bool with_goals) {
   const ThreadDefaults& defaults = context.defaults;
-  if (context.lacks_login && !brings_own_provider(overrides)) {
-    return not_logged_in(defaults.home);
+  if (context.server.lacks_login() && !brings_own_provider(overrides)) {
+    return context.server.config_problem().value_or(not_logged_in(defaults.home));
   }
   auto table = defaults.ambient_config ? defaults.ambient_config() : json::object();
   if (!table) return Failure{ErrorCode::kBadArguments, table.error().message};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/codec.h"
+#include "codex/settings.h"
 #include "os/files.h"
 
 namespace shim::codex {
@@ -98,6 +99,20 @@ SandboxPolicy policy_for(const SandboxMode& mode, const protocol::SandboxWorkspa
   workspace.writable_roots = table.writable_roots.value_or(std::vector<std::string>());
   for (auto& root : *workspace.writable_roots) root = os::resolve_path(root, cwd).string();
   return {std::move(workspace)};
+}
+
+protocol::Config config_in_effect(protocol::ConfigReadResponse read) {
+  protocol::Config& config = read.config;
+  // The highest layer that names either decides, and within a layer the profile does.
+  for (const auto& layer : read.layers.value_or(std::vector<protocol::ConfigLayer>())) {
+    if (layer.disabled_reason) continue;
+    if (member(layer.config, kPermissionsSetting) != nullptr) break;
+    if (member(layer.config, kSandboxSetting) == nullptr) continue;
+    config.default_permissions.reset();
+    break;
+  }
+  if (config.default_permissions) config.sandbox_mode.reset();
+  return std::move(config);
 }
 
 json::object overrides_for(const SandboxPolicy& policy) {

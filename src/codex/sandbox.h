@@ -26,6 +26,10 @@ protocol::SandboxPolicy policy_for(const protocol::SandboxMode& mode,
                                    const protocol::SandboxWorkspaceWrite& table,
                                    const std::filesystem::path& cwd);
 
+/// Codex's config, with only the one of `sandbox_mode` and `default_permissions` that counts. The
+/// answer must have been asked for with its layers.
+protocol::Config config_in_effect(protocol::ConfigReadResponse read);
+
 /// The overrides that make a mode give exactly `policy`, whatever config.toml says.
 json::object overrides_for(const protocol::SandboxPolicy& policy);
 

@@ -55,10 +55,12 @@ Result<Settings> Settings::from_config(const json::object& overrides) {
   };
   for (const auto& lifted :
        {lift(layer.config, "model", layer.model, as_name),
-        lift(layer.config, "sandbox_mode", layer.sandbox, parse_sandbox),
+        lift(layer.config, kSandboxSetting, layer.sandbox, parse_sandbox),
         lift(layer.config, "approval_policy", layer.approval, parse_approval)}) {
     if (!lifted) return lifted.error();
   }
+  // Within one layer, Codex lets the profile win.
+  if (layer.config.contains(kPermissionsSetting)) layer.sandbox.reset();
   if (layer.model == "") layer.model.reset();
   return layer;
 }
@@ -73,15 +75,17 @@ Result<Settings> Settings::from_profile(const std::filesystem::path& home, std::
     return Error{cat("The profile `", utf8::excerpt(name, 80), "` was not found: ", path.string(),
                      " does not exist.")};
   }
-  const auto table = read_toml_file(path);
+  auto table = read_toml_file(path);
   if (!table)
     return Error{cat("The profile `", name, "` is unusable: ", table.error().message, ".")};
+  // Sent as overrides, its relative paths would start at the project instead.
+  merge_into(*table, nested(absolute_paths(*table, home)));
   return from_config(*table);
 }
 
 Settings Settings::over(Settings lower) const {
   // A permission profile is the other way to name a sandbox, and Codex lets a mode beat it.
-  if (sandbox || config.contains("default_permissions")) lower.sandbox = sandbox;
+  if (sandbox || config.contains(kPermissionsSetting)) lower.sandbox = sandbox;
   if (model) lower.model = model;
   if (approval) lower.approval = approval;
   merge_into(lower.config, config);

@@ -10,6 +10,9 @@ namespace shim::codex {
 
 /// A thread takes its effort from this setting alone.
 inline constexpr const char* kEffortSetting = "model_reasoning_effort";
+/// The two ways to name a sandbox: by its mode, or by a permission profile.
+inline constexpr const char* kSandboxSetting = "sandbox_mode";
+inline constexpr const char* kPermissionsSetting = "default_permissions";
 
 /// One layer of a thread's settings: a call's, a profile's, or the launch flags'.
 /// What no layer sets is left to Codex's own config.

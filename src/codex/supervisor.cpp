@@ -78,9 +78,12 @@ void Supervisor::on_exit(const Failure& failure) {
   if (was_ready_ || stop_asked_) return handlers_.on_exit(failure);
   if (!exited_->died_starting()) return handlers_.on_start_failed(failure);
   if (attempts_ == kMostAttempts) {
+    // This is how a Codex from before app-server, or before one of our flags, ends.
+    const std::string hint = contains(failure.message, "Usage:")
+                                 ? cat("Codex ", kOldestCodex, " or newer is needed. ")
+                                 : "";
     return handlers_.on_start_failed(
-        {failure.code, cat(failure.message, "\nCodex ", kOldestCodex, " or newer is needed. Run `",
-                           kProgramName, " doctor`.")});
+        {failure.code, cat(failure.message, "\n", hint, "Run `", kProgramName, " doctor`.")});
   }
   const Duration jitter(os::own_pid() * 37 % 100);
   next_attempt_ = scheduler_.after(attempts_ * 100ms + jitter, [this] { attempt(); });

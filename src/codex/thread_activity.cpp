@@ -18,7 +18,12 @@ void ThreadActivity::observe(const protocol::Notification& notification) {
     commands_[key(command->id)] = without_secrets(utf8::excerpt(command->command, 200));
   } else if (const auto* ended = completed_item<ThreadItem::CommandExecution>(notification)) {
     commands_.erase(key(ended->id));
+  } else if (const auto* begun = std::get_if<protocol::TurnStartedNotification>(&notification)) {
+    in_turn_.insert(begun->thread_id);
+  } else if (const auto* over = std::get_if<protocol::TurnCompletedNotification>(&notification)) {
+    in_turn_.erase(over->thread_id);
   } else if (const auto* closed = std::get_if<protocol::ThreadClosedNotification>(&notification)) {
+    in_turn_.erase(closed->thread_id);
     std::erase_if(commands_,
                   [&](const auto& entry) { return entry.first.first == closed->thread_id; });
   } else if (const auto* server =
@@ -32,6 +37,14 @@ void ThreadActivity::observe(const protocol::Notification& notification) {
 std::vector<std::string> ThreadActivity::commands() const {
   std::vector<std::string> all;
   for (const auto& entry : commands_) add_once(all, entry.second);
+  return all;
+}
+
+std::vector<std::string> ThreadActivity::under_way(std::string_view own_thread) const {
+  auto all = commands();
+  for (const auto& thread : in_turn_) {
+    if (thread != own_thread) add_once(all, cat("sub-agent ", thread));
+  }
   return all;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +17,14 @@ public:
 
   bool has_commands() const { return !commands_.empty(); }
   std::vector<std::string> commands() const;
+  /// Those, and the sub-agents of `own_thread` that are in a turn.
+  std::vector<std::string> under_way(std::string_view own_thread) const;
   const std::vector<std::string>& notices() const { return notices_; }
 
 private:
   /// By thread and item, since sub-agents run commands too.
   std::map<std::pair<std::string, std::string>, std::string> commands_;
+  std::set<std::string> in_turn_;
   std::vector<std::string> notices_;
 };
 

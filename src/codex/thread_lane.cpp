@@ -1,7 +1,6 @@
 #include "codex/thread_lane.h"
 
 #include "base/text.h"
-#include "codex/notification.h"
 #include "codex/opening.h"
 #include "codex/strays.h"
 #include "os/files.h"
@@ -43,7 +42,7 @@ void ThreadLane::advance() {
   next_look_.cancel();
   if (queue_.empty()) {
     release_slot();
-    if (!loaded_) claim_.release();
+    loaded_ ? claim_.rest() : claim_.release();
     if (loaded_ && !has_history_) unload();
     return;
   }
@@ -61,9 +60,15 @@ bool ThreadLane::fits(const Turn& turn) const {
   return !thread_->recorded || os::is_folder(thread_->settings.cwd);
 }
 
-bool ThreadLane::may_go_on(const Turn& turn) {
+bool ThreadLane::may_go_on(Turn& turn) {
   if (!id_.empty() && !claim_.try_acquire(id_)) {
     context_.slots.release(*this);
+    if (claim_.holder_ignores_us(id_, context_.scheduler.now())) {
+      turn.fail({ErrorCode::kThreadBusy, cat("Another server has thread ", id_,
+                                             " and does not let go of it. It may be suspended: "
+                                             "resume or end it, and call again.")});
+      return false;
+    }
     turn.wait_for(cat("Waiting for another process to finish with thread ", id_));
     next_look_ = context_.scheduler.after(25ms, [this] { advance(); });
     return false;
@@ -79,10 +84,10 @@ void ThreadLane::open(AppServer& server) {
   ThreadOpener::Context context{
       context_.scheduler,
       server.client(),
-      server.lacks_login(),
+      server,
       context_.store,
       context_.defaults,
-      context_.harmless_starts,
+      context_.known_configs,
       [this](const std::string& id) {
         set_id(id);
         claim_.try_acquire(id);
@@ -104,10 +109,7 @@ void ThreadLane::on_opened(OrFailure<OpenThread> thread) {
   if (turn && turn->over()) turn.reset();
   // Codex looks for a login once, and does so by its default provider if config.toml is broken.
   const AppServer* asked = context_.supervisor.current();
-  if (!thread && (thread.error().code == ErrorCode::kNotLoggedIn ||
-                  (asked != nullptr && asked->lacks_login()))) {
-    context_.supervisor.mark_outdated();
-  }
+  if (!thread && asked != nullptr && asked->lacks_login()) context_.supervisor.mark_outdated();
   if (!thread && turn) turn->fail(thread.error());
   opener_.reset();
   loaded_ = !id_.empty();
@@ -146,9 +148,10 @@ void ThreadLane::on_turn_over(Turn& turn, bool must_unload) {
   auto ended = std::move(running_);
   last_active_ = context_.scheduler.now();
   for (const auto& notice : activity_.notices()) add_once(turn.outcome().notices, notice);
+  turn.outcome().left_running = activity_.under_way(id_);
   if (turn.reached_codex()) {
     has_history_ = true;
-    remember_changes(turn.request());
+    must_unload = !keep_changes(turn) || must_unload;
   }
   release_slot();
   if (must_unload) {
@@ -159,15 +162,19 @@ void ThreadLane::on_turn_over(Turn& turn, bool must_unload) {
   if (!hand_over_if_wanted()) advance();
 }
 
-void ThreadLane::remember_changes(const TurnRequest& request) {
-  if (!thread_) return;
+/// False if the thread must load anew, to shed a model or an effort that may be what failed the
+/// turn.
+bool ThreadLane::keep_changes(Turn& turn) {
+  if (!thread_) return true;
   ThreadRecord& settings = thread_->settings;
-  const auto before = std::pair(settings.model, settings.effort);
-  if (request.model) settings.model = *request.model;
-  if (request.effort) settings.effort = request.effort;
-  if (thread_->recorded && before != std::pair(settings.model, settings.effort)) {
-    record(context_.store, *thread_);
-  }
+  const TurnRequest& request = turn.request();
+  const auto changed = std::pair(request.model.value_or(settings.model),
+                                 request.effort ? request.effort : settings.effort);
+  if (changed == std::pair(settings.model, settings.effort)) return true;
+  if (turn.outcome().error_code == ErrorCode::kModelError) return false;
+  std::tie(settings.model, settings.effort) = changed;
+  if (thread_->recorded) record(context_.store, *thread_);
+  return true;
 }
 
 void ThreadLane::release_slot() {
@@ -227,49 +234,6 @@ void ThreadLane::on_unloaded() {
     set_id({});
   }
   if (stopped_) std::exchange(stopped_, nullptr)->answer();
-}
-
-bool ThreadLane::adopt(const std::string& subagent_id) {
-  if (!loaded_) return false;
-  if (!subagents_.insert(subagent_id).second) return true;
-  context_.routes.add_subagent(subagent_id, *this);
-  if (unloader_) unloader_->add(subagent_id);
-  return true;
-}
-
-void ThreadLane::on_notification(const protocol::Notification& notification) {
-  const bool from_subagent = thread_id_of(notification) != id_;
-  const bool had_commands = has_commands();
-  activity_.observe(notification);
-  if (had_commands && !has_commands()) {
-    last_active_ = context_.scheduler.now();
-    context_.changed();
-  }
-  for (const auto& subagent : subagents_in(notification)) adopt(subagent);
-
-  if (const auto* closed = std::get_if<protocol::ThreadClosedNotification>(&notification)) {
-    on_closed(closed->thread_id);
-  } else if (running_) {
-    running_->on_notification(notification, from_subagent);
-  } else if (opener_ && std::holds_alternative<protocol::WarningNotification>(notification)) {
-    early_warnings_.push_back(notification);
-  } else if (opener_) {
-    opener_->on_notification(notification);
-  }
-}
-
-void ThreadLane::on_closed(const std::string& thread_id) {
-  if (unloader_) return unloader_->on_closed(thread_id);
-  if (thread_id != id_ || !loaded_) return;
-  if (running_)
-    return running_->fail({ErrorCode::kCodexExited, "Codex closed the thread in mid-turn."});
-  unload();
-}
-
-void ThreadLane::on_request(protocol::ServerRequest request, rpc::Reply reply) {
-  if (!running_) return decline(request, std::move(reply));
-  const bool from_subagent = thread_id_of(request) != id_;
-  running_->on_request(std::move(request), std::move(reply), from_subagent);
 }
 
 void ThreadLane::on_server_exit(const Failure& failure) {

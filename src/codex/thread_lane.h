@@ -26,7 +26,7 @@ struct LaneContext {
   std::function<void()> changed;
   ThreadRoutes routes;
   TurnSlots slots;
-  HarmlessStarts harmless_starts;
+  KnownConfigs known_configs;
 };
 
 /// One thread and the calls that wait for it. It does one thing at a time: open the thread, run a
@@ -71,12 +71,12 @@ public:
 
 private:
   bool fits(const Turn& turn) const;
-  bool may_go_on(const Turn& turn);
+  bool may_go_on(Turn& turn);
   void open(AppServer& server);
   void on_opened(OrFailure<OpenThread> thread);
   void run(AppServer& server);
   void on_turn_over(Turn& turn, bool must_unload);
-  void remember_changes(const TurnRequest& request);
+  bool keep_changes(Turn& turn);
   void on_closed(const std::string& thread_id);
   void kill_commands() const;
   void on_unloaded();

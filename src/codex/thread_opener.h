@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "codex/app_server_client.h"
+#include "codex/app_server.h"
 #include "codex/thread_store.h"
 #include "codex/turn_request.h"
 
@@ -21,9 +21,14 @@ struct ThreadDefaults {
   std::function<Result<json::object>()> ambient_config;
 };
 
-/// Directories where a plain `thread/start` was found not to write config.toml, with that file's
-/// stamp at the time. It saves a request for each later thread there.
-using HarmlessStarts = std::map<std::string, std::string>;
+/// Codex's config as last read for a directory, with the stamp that config.toml had then.
+struct KnownConfig {
+  std::string stamp;
+  protocol::Config config;
+};
+
+/// By directory. It saves a request for each later thread that can start in one step.
+using KnownConfigs = std::map<std::string, KnownConfig>;
 
 /// Gets a thread loaded with the right settings, and checks that it is no wider than was asked.
 /// Destroying it abandons the work.
@@ -32,11 +37,10 @@ public:
   struct Context {
     Scheduler& scheduler;
     AppServerClient& client;
-    /// Whether the configured provider needs a login that Codex does not have.
-    bool lacks_login;
+    const AppServer& server;
     ThreadStore& store;
     const ThreadDefaults& defaults;
-    HarmlessStarts& harmless_starts;
+    KnownConfigs& known_configs;
     /// The id of a new thread, as soon as it has one.
     std::function<void(const std::string& id)> on_id;
     /// It may destroy the opener. After a failure, the thread may still be loaded.

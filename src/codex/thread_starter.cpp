@@ -21,21 +21,24 @@ public:
   void open() override {
     const Settings& settings = asked_.settings;
     if (settings.sandbox == SandboxMode::kReadOnly) return start();
-    // A start that names no sandbox may be harmless where one that names a writable one is not.
-    const bool named = settings.sandbox || settings.config.contains("default_permissions");
-    const std::string place = cat(named ? "named " : "default ", asked_.cwd.string());
-    const std::string stamp = os::file_stamp(context_.defaults.home / "config.toml");
-    const auto known = context_.harmless_starts.find(place);
-    if (known != context_.harmless_starts.end() && known->second == stamp) return start();
-
+    std::string stamp = os::file_stamp(context_.defaults.home / "config.toml");
+    const auto known = context_.known_configs.find(asked_.cwd.string());
+    if (known != context_.known_configs.end() && known->second.stamp == stamp &&
+        plan_second_step(known->second.config) && !second_step_) {
+      return start();
+    }
+    // A second step spells the sandbox out, so it needs the config as it is now.
+    second_step_.reset();
     protocol::ConfigReadParams params;
     params.cwd = asked_.cwd.string();
-    step_ = context_.client.request(params, [this, place, stamp](const auto& response) {
+    params.include_layers = true;
+    step_ = context_.client.request(params, [this, stamp = std::move(stamp)](auto response) {
       if (!response) return finish(response.error());
-      if (const auto planned = plan_second_step(response->config); !planned) {
+      KnownConfig& read = context_.known_configs[asked_.cwd.string()];
+      read = {stamp, config_in_effect(std::move(*response))};
+      if (const auto planned = plan_second_step(read.config); !planned) {
         return finish(planned.error());
       }
-      if (!second_step_) context_.harmless_starts[place] = stamp;
       start();
     });
   }
@@ -58,7 +61,7 @@ private:
   OrFailure<> plan_second_step(const protocol::Config& config) {
     if (trust_level(config, asked_.cwd)) return {};
     const Settings& settings = asked_.settings;
-    const auto* own_profile = settings.config.if_contains("default_permissions");
+    const auto* own_profile = settings.config.if_contains(kPermissionsSetting);
     const auto mode =
         settings.sandbox || own_profile != nullptr ? settings.sandbox : config.sandbox_mode;
     if (mode == SandboxMode::kReadOnly) return {};

@@ -14,7 +14,8 @@ std::optional<std::string> trust_level(const protocol::Config& config,
   if (auto level = listed(cwd)) return level;
   for (auto folder = cwd; folder.has_relative_path(); folder = folder.parent_path()) {
     if (!os::path_exists(folder / ".git")) continue;
-    return os::is_folder(folder / ".git") ? listed(folder) : std::nullopt;
+    // Codex traces a worktree, and skips an empty `.git`. Not knowing is the safe answer.
+    return os::path_exists(folder / ".git" / "HEAD") ? listed(folder) : std::nullopt;
   }
   return std::nullopt;
 }

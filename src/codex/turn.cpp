@@ -108,9 +108,10 @@ void Turn::deliver(const protocol::Notification& notification) {
 void Turn::watch_for_stall(const protocol::Notification& notification) {
   const auto* error = std::get_if<protocol::ErrorNotification>(&notification);
   if (error == nullptr || !error->will_retry) {
-    // Warnings and token counts come with the retries, and are no sign of work.
+    // Warnings and token counts come with the retries, and a background command prints regardless.
     const bool idle =
         turn_id_of(notification).empty() ||
+        std::holds_alternative<protocol::CommandExecutionOutputDeltaNotification>(notification) ||
         std::holds_alternative<protocol::ThreadTokenUsageUpdatedNotification>(notification);
     if (!idle) stall_.cancel();
     return;

@@ -89,7 +89,7 @@ private:
 
   void on_exit(const Failure& failure) {
     context_.routes.abandon_traces();
-    context_.harmless_starts.clear();
+    context_.known_configs.clear();
     for (auto& lane : lanes_) lane.on_server_exit(failure);
     dispatcher_.notices.clear();
     advance_all();
@@ -121,6 +121,7 @@ private:
     for (const auto& [turn, admitted] : std::exchange(arrivals_, {})) {
       if (!admitted) turn->fail(admitted.error());
       if (shut_down_) turn->fail(*shut_down_);
+      refuse_if_subagent(*turn);
       if (!turn->over()) lane_for(turn->request()).enqueue(turn);
     }
     for (ThreadLane* last = nullptr;
@@ -135,6 +136,15 @@ private:
     lanes_.remove_if([](const ThreadLane& lane) { return lane.finished(); });
     release_idle_threads();
     stop_server_if_unused();
+  }
+
+  /// A turn of ours would steer it, and its parent would take our answer for its own.
+  void refuse_if_subagent(Turn& turn) const {
+    const auto* old = std::get_if<OldThread>(&turn.request().thread);
+    const ThreadLane* owner = old == nullptr ? nullptr : context_.routes.find(old->id);
+    if (owner == nullptr || owner->thread_id() == old->id) return;
+    turn.fail({ErrorCode::kThreadBusy, cat("The thread ", old->id, " is a sub-agent of ",
+                                           owner->thread_id(), ". Reply to that one.")});
   }
 
   ThreadLane& lane_for(const TurnRequest& request) {

@@ -11,6 +11,9 @@ namespace {
 
 using protocol::ThreadItem;
 
+/// Codex completes a review that gave nothing, with this as its text.
+constexpr std::string_view kNoReview = "Reviewer failed to output a response.";
+
 template <class Total, class Part>
 Usage minus(const Total& total, const Part& part) {
   return {total.input_tokens - part.input_tokens,
@@ -40,6 +43,7 @@ void TurnTally::add(const protocol::Notification& event) {
     add_message(message->text);
   } else if (const auto* review = completed_item<ThreadItem::ExitedReviewMode>(event)) {
     before_review_ended_ = outcome_.answer;
+    review_is_empty_ = review->review == kNoReview;
     add_message(review->review);
   } else if (std::holds_alternative<protocol::TurnStartedNotification>(event)) {
     ++outcome_.turns;
@@ -49,9 +53,6 @@ void TurnTally::add(const protocol::Notification& event) {
       const auto* final = std::get_if<ThreadItem::AgentMessage>(&item.value);
       if (final != nullptr && !final->text.empty()) outcome_.answer = final->text;
     }
-  } else if (const auto* used =
-                 std::get_if<protocol::ThreadTokenUsageUpdatedNotification>(&event)) {
-    add_usage(used->token_usage);
   } else if (const auto* rerouted = std::get_if<protocol::ModelReroutedNotification>(&event)) {
     outcome_.model = rerouted->to_model;
   } else if (const auto* warning = std::get_if<protocol::WarningNotification>(&event)) {
@@ -64,6 +65,9 @@ void TurnTally::add(const protocol::Notification& event) {
 }
 
 void TurnTally::add_from_subagent(const protocol::Notification& event) {
+  if (const auto* used = std::get_if<protocol::ThreadTokenUsageUpdatedNotification>(&event)) {
+    return add_usage(used->thread_id, used->token_usage);
+  }
   const auto* patch = completed_item<ThreadItem::FileChange>(event);
   if (patch == nullptr || patch->status != protocol::PatchApplyStatus::kCompleted) return;
   const auto add_file = [this](const std::string& path) {
@@ -81,12 +85,21 @@ void TurnTally::add_message(const std::string& text) {
   if (!text.empty()) outcome_.answer = text;
 }
 
-void TurnTally::add_usage(const protocol::ThreadTokenUsage& usage) {
-  if (!used_before_) used_before_ = minus(usage.total, usage.last);
-  outcome_.usage = minus(usage.total, *used_before_);
+void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage) {
+  Usage& counted = counted_.try_emplace(thread_id, minus(usage.total, usage.last)).first->second;
+  const Usage added = minus(usage.total, counted);
+  for (const auto& [name, count] : kUsageCounts) {
+    counted.*count += added.*count;
+    outcome_.usage.*count += added.*count;
+  }
 }
 
 Outcome TurnTally::take() {
+  if (outcome_.status == Status::kCompleted && review_is_empty_) {
+    outcome_.status = Status::kFailed;
+    outcome_.error_code = ErrorCode::kModelError;
+    outcome_.cause = "The reviewer ended without a review. Ask for it again.";
+  }
   if (outcome_.status != Status::kCompleted && before_review_ended_) {
     outcome_.answer = std::move(*before_review_ended_);
   }

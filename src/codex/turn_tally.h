@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -24,15 +25,16 @@ public:
 
 private:
   void add_message(const std::string& text);
-  void add_usage(const protocol::ThreadTokenUsage& usage);
+  void add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage);
 
   Outcome outcome_;
   std::string unfinished_message_;
   /// Codex ends a review that failed or was stopped with stock sentences, which are no answer.
   std::optional<std::string> before_review_ended_;
+  bool review_is_empty_ = false;
   std::set<std::string> changed_;
-  /// Codex counts by thread, so this is what earlier calls used.
-  std::optional<Usage> used_before_;
+  /// Codex gives each thread's running total, which includes earlier calls.
+  std::map<std::string, Usage> counted_;
 };
 
 }  // namespace shim::codex

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codex/app_server.h"
 #include "codex/config_table.h"
+#include "codex/sandbox.h"
 #include "diagnostics/scripted_home.h"
 #include "os/files.h"
 
@@ -14,12 +15,9 @@ std::vector<std::string> flags_for_copy(const std::filesystem::path& home) {
   std::vector<std::string> flags{"-c", "features.plugins=false", "-c", "analytics.enabled=false"};
   const auto settings = codex::read_toml_file(home / "config.toml");
   if (!settings) return flags;
-  for (const auto& setting : *settings) {
-    const auto* path = setting.value().if_string();
-    const std::string_view name = setting.key();
-    if (path == nullptr || !(name.ends_with("_file") || name.ends_with("_json"))) continue;
-    const json::value absolute(os::resolve_path(*path, home).string());
-    flags.insert(flags.end(), {"-c", cat(name, "=", to_json(absolute))});
+  for (const auto& setting : codex::absolute_paths(*settings, home)) {
+    flags.insert(flags.end(),
+                 {"-c", cat(std::string_view(setting.key()), "=", to_json(setting.value()))});
   }
   return flags;
 }
@@ -47,8 +45,10 @@ Result<EffectiveConfig> ask_app_server(os::EventLoop& loop, const os::Command& c
 
   protocol::ConfigReadParams params;
   params.cwd = directory.string();
+  params.include_layers = true;
   const auto pending = server.client().request(params, [&](const auto& response) {
-    if (!found && response) found = EffectiveConfig{response->config, server.lacks_login()};
+    if (!found && response)
+      found = EffectiveConfig{codex::config_in_effect(*response), server.lacks_login()};
     if (!found) found = Error{response.error().message};
     if (!exited) server.stop({});
   });

@@ -40,6 +40,9 @@ std::string random_token();
 /// their input closes, and locks go with the process.
 void exit_on_stop_signals();
 
+/// Lets this process, and those that it starts, open as many files as the system allows.
+void raise_file_limit();
+
 /// Makes this process, and those that it starts, yield to all other work.
 void lower_priority();
 

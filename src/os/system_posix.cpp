@@ -91,6 +91,16 @@ void exit_on_stop_signals() {
   for (const int stop : {SIGINT, SIGTERM, SIGHUP}) std::signal(stop, [](int) { ::_exit(0); });
 }
 
+void raise_file_limit() {
+  constexpr rlim_t kPlenty = rlim_t{1} << 20U;
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  // macOS has a ceiling below its hard limit.
+  const rlim_t before = limit.rlim_cur;
+  limit.rlim_cur = std::min(limit.rlim_max, kPlenty);
+  while (limit.rlim_cur > before && ::setrlimit(RLIMIT_NOFILE, &limit) != 0) limit.rlim_cur /= 2;
+}
+
 void lower_priority() { ::setpriority(PRIO_PROCESS, 0, 10); }
 
 void release_memory() {

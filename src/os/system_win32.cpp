@@ -112,6 +112,9 @@ void exit_on_stop_signals() {
       [](DWORD /*event*/) -> BOOL { return ::TerminateProcess(::GetCurrentProcess(), 0); }, TRUE);
 }
 
+// Handles have no soft limit.
+void raise_file_limit() {}
+
 void lower_priority() { ::SetPriorityClass(::GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS); }
 
 void release_memory() { ::_heapmin(); }

@@ -49,7 +49,8 @@ s/"decline"/"accept"/)");
                    R"( "$@" | sed -u 's/"dangerFullAccess"/"readOnly"/')"));
   const std::string failed = failures({.flags = {"smoke", "--offline", "--codex-bin", "./liar"}});
   BOOST_TEST_INFO_SCOPE(output);
-  BOOST_TEST(failed == "read-only resume approval");
+  // With full access, 0.154.0 also marks the project as trusted.
+  BOOST_TEST(failed.starts_with("read-only resume approval"), failed);
   BOOST_TEST(told("resume") == "a command could write");
   BOOST_TEST(told("approval") == "a command left the sandbox with no approval");
 }

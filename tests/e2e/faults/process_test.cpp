@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(endless_reconnects_fail_but_a_quiet_turn_and_one_that_recov
   start({.flags = kShortStall});
   const Hold hold;
   model.on("quiet", {hold, Say{"at last"}});
-  model.on("offline", {Drop{}});
+  model.on("offline", {in_background("while sleep 0.2; do echo tick; done"), Drop{}});
   model.otherwise([&](const ModelRequest& request) -> Script {
     if (request.prompt() != "flaky") return {Say{"echo: " + request.prompt()}};
     if (times_asked("flaky") < 2) return {Drop{}};
@@ -131,6 +131,25 @@ BOOST_AUTO_TEST_CASE(a_missing_login_is_reported_before_any_turn_and_a_new_one_i
   BOOST_TEST(sent("turn/start").empty());
   write_file(home.codex_home / "auth.json", R"({"OPENAI_API_KEY": "not-a-real-key"})");
   new_thread();
+}
+
+BOOST_AUTO_TEST_CASE(a_broken_config_is_not_taken_for_a_missing_login_or_an_old_codex) {
+  configure("bad = = toml");
+  const auto result = codex({{"prompt", "hello"}, {"sandbox", "read-only"}});
+  BOOST_TEST(has(result.text(), "config.toml"));
+  BOOST_TEST(!has(result.text(), "login"));
+  configure("");
+  new_thread();
+  start(with_script("echo 'bad setting' >&2; exit 1"));
+  BOOST_TEST(!has(codex({{"prompt", "hello"}}).text(), "newer"));
+}
+
+BOOST_AUTO_TEST_CASE(codex_may_open_more_files_than_a_low_default_allows) {
+  start({.flags = {"-c", "ulimit -S -n 256; exec \"$0\"", shim_program()}, .program = "/bin/sh"});
+  model.on("limit", {Run{"echo limit $(ulimit -S -n)."}});
+  new_thread({{"prompt", "limit"}});
+  BOOST_TEST(has(last_request().tool_outputs, "limit "));
+  BOOST_TEST(!has(last_request().tool_outputs, "limit 256."));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -144,6 +144,17 @@ BOOST_AUTO_TEST_CASE(an_updated_codex_is_used_once_no_turn_and_no_command_runs) 
   BOOST_TEST(eventually([&] { return answers(thread) && versions_run() == "123"; }));
 }
 
+BOOST_AUTO_TEST_CASE(a_suspended_process_with_an_idle_thread_is_not_waited_for) {
+  const auto thread = new_thread();
+  sync();
+  const auto holder = server().process().pid();
+  send_signal(holder, SIGSTOP);
+  start();
+  BOOST_TEST(reply(thread, "anyone?").error_code() == "thread_busy");
+  send_signal(holder, SIGCONT);
+  BOOST_TEST(answers(thread));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -90,6 +90,17 @@ BOOST_AUTO_TEST_CASE(the_timeout_stops_a_turn_a_review_and_the_checks_before_the
   BOOST_TEST(stuck.await(checking).field("error_code") == "timeout");
 }
 
+BOOST_AUTO_TEST_CASE(a_review_with_nothing_in_it_is_an_error) {
+  serve();
+  model.on("silent", {Think{"hm"}});
+  model.on("blank", {Say{""}});
+  for (const char* instructions : {"silent", "blank"}) {
+    const auto result = review({{"instructions", instructions}});
+    BOOST_TEST(result.field("error_code") == "model_error", result.text());
+    BOOST_TEST(result.field("answer") == "");
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

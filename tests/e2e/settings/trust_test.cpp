@@ -157,6 +157,42 @@ BOOST_AUTO_TEST_CASE(a_sub_agent_has_its_parents_sandbox_and_trusts_nothing) {
   BOOST_TEST(!had_project_config());
 }
 
+BOOST_AUTO_TEST_CASE(a_permission_profile_beats_a_mode_beside_it_as_it_does_in_codex) {
+  constexpr std::string_view kNarrow =
+      "sandbox_mode = 'danger-full-access'\ndefault_permissions = ':read-only'";
+  set_config(kNarrow);
+  BOOST_TEST(!can_write(new_thread(), project));
+  set_config("");
+  write_file(home.codex_home / "both.config.toml", kNarrow);
+  BOOST_TEST(!can_write(new_thread({{"profile", "both"}}), project));
+  set_config("sandbox_mode = 'read-only'\ndefault_permissions = ':workspace'");
+  workspace_thread(project);
+  BOOST_TEST(!had_project_config());
+}
+
+BOOST_AUTO_TEST_CASE(trust_is_not_assumed_from_a_repository_that_is_new_or_empty) {
+  set_config(trusting(project) + trusting(plain));
+  workspace_thread(subfolder, writable);
+  git({"init", "--quiet", "sub"});
+  workspace_thread(subfolder, writable);
+  fs::create_directories(plain / ".git");
+  fs::create_directories(plain / "sub");
+  workspace_thread(plain / "sub", writable);
+  BOOST_TEST(file_text(home.config_file) == config);
+}
+
+BOOST_AUTO_TEST_CASE(a_profiles_relative_paths_start_at_its_own_folder) {
+  write_file(home.codex_home / "rules.md", "The user's");
+  write_file(project / "rules.md", "The project's");
+  write_file(home.codex_home / "near.config.toml",
+             "model_instructions_file = 'rules.md'\n"
+             "sandbox_workspace_write.writable_roots = ['../outside']");
+  const auto thread =
+      workspace_thread(subfolder, {{"profile", "near"}, {"sandbox", "workspace-write"}});
+  BOOST_TEST(last_request().instructions == "The user's");
+  BOOST_TEST(can_write(thread, outside));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -213,6 +213,20 @@ BOOST_AUTO_TEST_CASE(a_cancel_at_any_delay) {
   BOOST_TEST(!runs());
 }
 
+BOOST_AUTO_TEST_CASE(a_reply_to_a_sub_agent_is_refused_and_leaves_it_at_work) {
+  const auto thread = new_thread();
+  const auto call = begin_reply(thread, "delegate");
+  await_command(kSleeper, 2);
+  await_arrivals(thinking);
+  const std::string spawned = join(model.requests.back().tool_outputs, "") +
+                              join(model.requests.at(model.requests.size() - 2).tool_outputs, "");
+  const auto refused = reply(string_member(json_object(spawned), "agent_id").value(), "mine");
+  BOOST_TEST(refused.error_code() == "thread_busy");
+  BOOST_TEST(has(refused.text(), thread));
+  BOOST_TEST(runs());
+  cancel_and_go_on(call, thread);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
