@@ -50,6 +50,31 @@ Words with_values_detached(const Flags& flags, const Words& words) {
   return plain;
 }
 
+/// cxxopts would take the next flag for a missing value, and names no flag in its errors.
+Result<> check_values(const Flags& flags, const Words& words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string name = words[i].substr(0, words[i].find('='));
+    const Flag* flag = flag_spelt(flags, name);
+    if (flag == nullptr) continue;
+    const std::string next = i + 1 < words.size() ? words[i + 1] : "--";
+    if (name != words[i]) {
+      const auto value = words[i].substr(name.size() + 1);
+      if (flag->value.empty() && value != "true" && value != "false") {
+        return Error{cat("the flag `", name, "` takes no value")};
+      }
+    } else if (takes_next_word(flags, name)) {
+      if (next.starts_with("--") || flag_spelt(flags, next) != nullptr) {
+        return Error{cat("the flag `", name, "` needs a value")};
+      }
+      ++i;
+    } else if (flag->implicit_value && next.find_first_of("/\\") != std::string::npos &&
+               !next.starts_with('-')) {
+      return Error{cat("the flag `", name, "` takes its value after `=`: ", name, "=", next)};
+    }
+  }
+  return {};
+}
+
 Error unknown_flag(const Flags& flags, std::string_view word) {
   std::vector<std::string_view> names;
   for (const auto& flag : flags) names.push_back(flag.name);
@@ -82,6 +107,7 @@ Words CommandLine::all(std::string_view name) const {
 
 Result<CommandLine> parse_command_line(const Flags& flags, const Words& words) {
   const Words plain = with_values_detached(flags, words);
+  if (const auto fit = check_values(flags, plain); !fit) return fit.error();
   std::vector<const char*> argv{""};
   for (const auto& word : plain) argv.push_back(word.c_str());
 
@@ -93,8 +119,6 @@ Result<CommandLine> parse_command_line(const Flags& flags, const Words& words) {
       if (!is_switch || given.as<bool>()) line.flags.push_back({given.key(), given.value()});
     }
     line.operands = parsed.unmatched();
-  } catch (const cxxopts::exceptions::missing_argument&) {
-    return Error{cat("the flag `", plain.back(), "` needs a value")};
   } catch (const cxxopts::exceptions::exception& wrong) {
     return Error{wrong.what()};
   }

@@ -9,7 +9,8 @@ Flags codex_flags() {
 
 Flags server_flags() {
   return {
-      {"tools", "", "LIST", "The toolsets to serve, with commas between. Default: legacy"},
+      {"tools", "", "LIST",
+       "Any of legacy (the default), review, jobs and opencode, with commas between"},
       {"isolated-home", "", "DIR",
        "Keep threads and the login in a Codex home of their own, apart from your history",
        codex::IsolatedHome::kDefaultFolder},

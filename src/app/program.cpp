@@ -68,8 +68,14 @@ int hand_to_codex(const Words& words) {
 
 int run_command(const Command& command, const Words& words, bool old_form) {
   const Flags flags = command.flags + general_flags();
-  auto line = parse_command_line(old_form ? flags + foreign_flags() : flags, words);
+  auto line = parse_command_line(flags + foreign_flags(), words);
   if (!line) return wrong_usage(line.error().message);
+  for (const auto& flag : old_form ? Flags() : foreign_flags()) {
+    if (!line->has(flag.name)) continue;
+    return wrong_usage(cat(
+        "the flag `--", flag.name,
+        "` is Codex's own. Here, -s sets the sandbox, -a the approvals and -c any other setting"));
+  }
   if (line->has("help")) return print(help_for(command));
   if (line->has("version")) return print(cat(kProgramName, " ", program_version(), "\n"));
   if (line->operands.size() > command.most_operands) {
@@ -109,7 +115,8 @@ int run_program(std::vector<std::string> arguments) {
     if (!command.name.empty() && !command.about.empty()) names.push_back(command.name);
   }
   // After an unknown flag, the word may be that flag's value.
-  const Words before(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(at));
+  Words before(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(at));
+  before.push_back(name);
   const auto line = parse_command_line(commands.front().flags + general_flags(), before);
   if (!line) return wrong_usage(line.error().message);
   return wrong_usage(cat("unknown command `", utf8::excerpt(name, 80), "`; the nearest is `",

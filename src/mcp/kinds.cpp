@@ -44,6 +44,12 @@ Kind<std::string> text() {
           false};
 }
 
+Kind<std::string> some_text() {
+  auto kind = text();
+  kind.blank_is_absent = true;
+  return kind;
+}
+
 Kind<std::string> word() {
   auto kind = text().then<std::string>([](const std::string& sent) -> Result<std::string> {
     if (contains(sent, {"\0", 1})) return Error{"must not hold a NUL character"};

@@ -36,6 +36,9 @@ struct Kind {
 /// A string, exactly as sent.
 Kind<std::string> text();
 
+/// The same, but a blank one counts as absent.
+Kind<std::string> some_text();
+
 /// A name or an id: a string without the white space around it.
 Kind<std::string> word();
 

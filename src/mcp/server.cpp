@@ -22,6 +22,12 @@ std::size_t weight(const json::value& value) {
   return bytes;
 }
 
+const json::value& arguments_in(const json::value& params) {
+  static const json::value kNone;
+  const auto* arguments = member(params, "arguments");
+  return arguments == nullptr ? kNone : *arguments;
+}
+
 json::value failed_call(const Client& client, std::string cause) {
   return shaped_for(client, to_wire(ToolResult::failure(std::move(cause))));
 }
@@ -107,10 +113,12 @@ void Server::call_tool(const Client& client, const json::value& params, rpc::Rep
   const auto handle = string_member(params, "requestState");
   if (!handle) return start_call(*tool, client, params, std::move(reply));
   const auto call = find_call([&](const auto& entry) {
-    return entry.tool == tool && !entry.call->in_round() && entry.call->handle() == *handle;
+    return entry.tool == tool && !entry.call->in_round() && entry.call->handle() == *handle &&
+           entry.arguments == arguments_in(params);
   });
   if (call) return call->begin_round(client, params, std::move(reply));
-  reply(Fault{Fault::kInvalidParams, "This `requestState` is unknown, used or expired"});
+  reply(Fault{Fault::kInvalidParams,
+              "This `requestState` is unknown, used, expired, or another call's"});
 }
 
 void Server::start_call(const Tool& tool, const Client& client, const json::value& params,
@@ -131,9 +139,8 @@ void Server::start_call(const Tool& tool, const Client& client, const json::valu
       });
   entry->call = call;
   call->begin_round(client, params, std::move(reply));
-  const json::value none;
-  const auto* arguments = member(params, "arguments");
-  tool.run(arguments == nullptr ? none : *arguments, call);
+  if (client.stateless) entry->arguments = arguments_in(params);
+  tool.run(arguments_in(params), call);
 }
 
 const Tool* Server::find_tool(std::string_view name) const {

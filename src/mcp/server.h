@@ -46,6 +46,8 @@ private:
     std::shared_ptr<LiveCall> call;
     const Tool* tool;
     std::size_t bytes;
+    /// Kept for a stateless client, which must repeat them.
+    json::value arguments;
   };
 
   void on_request(std::string_view method, const json::value& params, rpc::Reply reply);

@@ -23,7 +23,9 @@ std::string word_in(const json::value& value) {
 
 Verdict::Decision read_decision(const json::value& decision) {
   const std::string word = word_in(decision);
-  if (word == "approved") return Verdict::kApprove;
+  // This also asked to change the policy, which we never do.
+  const bool amends = member(decision, "approved_execpolicy_amendment") != nullptr;
+  if (word == "approved" || amends) return Verdict::kApprove;
   if (word == "approved_for_session") return Verdict::kApproveForSession;
   return word == "abort" ? Verdict::kAbort : Verdict::kDecline;
 }

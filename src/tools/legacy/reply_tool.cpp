@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 #include "codex/config_table.h"
 #include "codex/turn_tally.h"
+#include "tools/common/codex_kinds.h"
 #include "tools/legacy/adapter.h"
 #include "tools/legacy/legacy_result.h"
 
@@ -12,7 +13,7 @@ struct ReplyArguments {
   std::optional<std::string> thread_id;
   std::optional<std::string> conversation_id;
   std::optional<std::string> model;
-  json::object overrides;
+  json::value overrides;
   std::optional<Duration> timeout;
   std::vector<std::string> ignored;
 };
@@ -25,7 +26,9 @@ mcp::Arguments<ReplyArguments> reply_arguments() {
       .optional("conversationId", &A::conversation_id, mcp::word(), "An older name for `threadId`.")
       .optional("timeout-seconds", &A::timeout, timeout_kind(), kAboutTimeout)
       .unlisted("model", &A::model, mcp::word())
-      .unlisted("config", &A::overrides, mcp::object())
+      .unlisted("config", &A::overrides,
+                mcp::Kind<json::value>{
+                    .read = [](const json::value& any) { return Result<json::value>(any); }})
       .collect_unknown(&A::ignored);
   return arguments;
 }
@@ -46,12 +49,14 @@ Result<std::string> thread_named_in(const json::value& sent) {
 /// A reply can change the model and the effort. All else that it sends is named in a warning.
 Result<> take_changes(ReplyArguments& args, codex::TurnRequest& request) {
   request.model = args.model;
-  const json::object config = codex::nested(args.overrides);
-  for (const auto& setting : config) {
+  if (args.overrides.is_null()) return {};
+  const auto config = mcp::object().read(args.overrides);
+  if (!config) args.ignored.emplace_back("config");
+  for (const auto& setting : codex::nested(config ? *config : json::object())) {
     if (setting.key() != codex::kEffortSetting) {
       args.ignored.push_back(cat("config.", std::string_view(setting.key())));
-    } else if (const auto effort = mcp::word().read(setting.value())) {
-      if (!effort->empty()) request.effort = lower(*effort);
+    } else if (const auto effort = effort_level().read(setting.value())) {
+      if (!effort->empty()) request.effort = *effort;
     } else {
       return Error{cat("The setting `model_reasoning_effort` ", effort.error().message, ".")};
     }

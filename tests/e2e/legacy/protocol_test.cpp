@@ -6,6 +6,7 @@ namespace {
 BOOST_FIXTURE_TEST_SUITE(protocol, Conversation)
 
 BOOST_AUTO_TEST_CASE(the_handshake_and_the_list_start_no_child) {
+  std::filesystem::remove_all(home.codex_home / "mcp-shim");
   const auto mark = home.root / "codex-was-run";
   const auto codex_bin = write_script(home.root / "codex-spy", "touch " + mark.string());
   McpClient& client = start({.env = {{"CODEX_BIN", codex_bin}}});

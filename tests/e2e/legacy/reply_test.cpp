@@ -98,6 +98,17 @@ BOOST_AUTO_TEST_CASE(bad_arguments_still_echo_a_well_formed_id) {
   BOOST_TEST(result.error_code() == "bad_arguments");
 }
 
+BOOST_AUTO_TEST_CASE(a_model_or_effort_that_fails_its_turn_is_not_kept) {
+  const auto id = ask().thread_id();
+  const auto effort = last_request().effort;
+  model.on("mistyped", {script::HttpError{400, "no such model"}});
+  const auto typos = R"({"model": "typo", "config": {"model_reasoning_effort": "hihg"}})";
+  BOOST_TEST(reply(id, "mistyped", json_object(typos)).is_error);
+  BOOST_TEST(has(reply(id, "again", {{"config", "a=b"}}).list("warnings"), "`config`"));
+  BOOST_TEST(last_request().model == "mock-model");
+  BOOST_TEST(last_request().effort == effort);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -31,6 +31,7 @@ BOOST_AUTO_TEST_CASE(an_answer_grants_only_if_one_part_approves_and_none_refuses
       {R"({"action":"accept","decision":"denied"})", Verdict::kDecline},
       {R"({"action":"accept","decision":{"denied":{}}})", Verdict::kDecline},
       {R"({"action":"accept","content":{"decision":"denied"}})", Verdict::kDecline},
+      {R"({"decision":{"approved_execpolicy_amendment":{}}})", Verdict::kApprove},
       {R"({"action":"cancel","decision":"approved"})", Verdict::kDecline},
       {R"({"content":{"decision":"approved"}})", Verdict::kDecline},
       {R"({"action":true})", Verdict::kDecline},

@@ -138,6 +138,8 @@ BOOST_AUTO_TEST_CASE(a_stateless_handle_works_once) {
   BOOST_TEST(next("/result/requestState") == R"("handle2")", "a missing answer is asked for again");
   stateless_call(3, R"("requestState": "handle1", )");
   BOOST_TEST(next("/error/code") == "-32602");
+  stateless_call(9, R"("requestState": "handle2", "arguments": {"other": 1}, )");
+  BOOST_TEST(next("/error/code") == "-32602");
   stateless_call(4, R"("requestState": "handle2", "inputResponses": {"approval-1": 5}, )");
   BOOST_TEST(join(answers, "|") == "5");
   call->finish({});
