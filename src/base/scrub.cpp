@@ -58,8 +58,8 @@ std::string without_ansi(std::string_view text) {
 }
 
 bool is_secret_name(std::string_view name) {
-  constexpr std::array kEndings{"key",    "token",      "secret",        "password",
-                                "passwd", "credential", "authorization", "cookie"};
+  constexpr std::array kEndings{"key", "token",      "secret",        "password", "passwd",
+                                "pwd", "credential", "authorization", "cookie"};
   const std::string plain = lower(name);
   return std::any_of(kEndings.begin(), kEndings.end(),
                      [&](const char* ending) { return plain.ends_with(ending); });
@@ -80,7 +80,8 @@ std::string without_secrets(std::string_view whole) {
     const bool scheme = word == "Bearer" || word == "Basic";
     const bool assigned = gap.find_first_of("=:") != std::string_view::npos && !contains(gap, "\n");
     const bool after_flag = previous.starts_with("--") && !word.starts_with("--");
-    const bool secret = is_credential(word) || previous == "Bearer" || previous == "Basic" ||
+    const bool secret = is_credential(word) || previous == "Bearer" ||
+                        (previous == "Basic" && lower(word) != word) ||
                         ((assigned || after_flag) && !scheme && is_secret_name(previous)) ||
                         (gap == ":" && previous.starts_with("//") && text.starts_with("@"));
     out += gap;

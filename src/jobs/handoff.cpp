@@ -29,15 +29,37 @@ std::vector<Landmark> landmarks_in(const Lines& lines) {
   return found;
 }
 
+using Chosen = std::array<const Landmark*, kSectionTitles.size()>;
+
 /// The most heading-like of the lines that bear the title, since a section may mention another.
+/// Failing those, a marked heading may add words, as in "Validation results".
 const Landmark* heading_for(std::string_view title, const std::vector<Landmark>& landmarks) {
   const std::string key = read_heading(title)->key;
+  const auto doubt = [&](const Heading& one) { return std::pair(one.key != key, one.rank); };
   const Landmark* best = nullptr;
   for (const auto& mark : landmarks) {
-    if (mark.heading.key != key) continue;
-    if (best == nullptr || mark.heading.rank < best->heading.rank) best = &mark;
+    const Heading& one = mark.heading;
+    if (one.key != key && !(one.rank <= Heading::kBold && one.key.starts_with(key))) continue;
+    if (best == nullptr || doubt(one) < doubt(best->heading)) best = &mark;
   }
   return best;
+}
+
+Chosen headings_among(const std::vector<Landmark>& landmarks) {
+  Chosen chosen{};
+  std::ranges::transform(kSectionTitles, chosen.begin(),
+                         [&](auto title) { return heading_for(title, landmarks); });
+  return chosen;
+}
+
+/// The rank at which all four titles stand, if there is one: those are the report itself.
+std::optional<int> rank_of_whole_report(const std::vector<Landmark>& landmarks) {
+  for (int rank = 1; rank <= Heading::kBoldBullet; ++rank) {
+    auto peers = landmarks;
+    std::erase_if(peers, [&](const Landmark& mark) { return mark.heading.rank != rank; });
+    if (std::ranges::count(headings_among(peers), nullptr) == 0) return rank;
+  }
+  return std::nullopt;
 }
 
 bool is_rule(std::string_view line) {
@@ -61,11 +83,12 @@ std::string body_of(const Landmark& mark, std::size_t end, const Lines& lines) {
 
 Handoff read_handoff(std::string_view message) {
   const Lines lines = split(message, '\n');
-  const auto landmarks = landmarks_in(lines);
-  std::array<const Landmark*, kSectionTitles.size()> chosen{};
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    chosen.at(i) = heading_for(kSectionTitles.at(i), landmarks);
+  auto landmarks = landmarks_in(lines);
+  if (const auto rank = rank_of_whole_report(landmarks)) {
+    // The others, such as a `# comment` outside a fence, belong to its text.
+    std::erase_if(landmarks, [&](const Landmark& mark) { return mark.heading.rank != *rank; });
   }
+  const Chosen chosen = headings_among(landmarks);
 
   Handoff handoff;
   for (std::size_t i = 0; i < chosen.size(); ++i) {

@@ -39,7 +39,8 @@ std::string take_key(std::string_view& text) {
     text.remove_prefix(word.size());
     if (word != "and") key += word;
     take_run(text, " \t");
-    if (take_prefix(text, "&amp;") || take_prefix(text, "&") || take_prefix(text, "/ ")) {
+    if (take_prefix(text, "&amp;") || take_prefix(text, "&") || take_prefix(text, "/ ") ||
+        take_prefix(text, ", ")) {
       take_run(text, " \t");
     } else if (text.size() > 1 && text.front() == '/' && is_letter(text[1])) {
       text.remove_prefix(1);

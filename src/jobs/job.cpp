@@ -9,14 +9,6 @@ namespace {
 constexpr std::array<std::string_view, 8> kStateNames{
     "queued", "starting", "running", "done", "incomplete", "error", "timeout", "cancelled"};
 
-constexpr std::array<std::pair<std::string_view, std::int64_t codex::Usage::*>, 5> kUsageCounts{{
-    {"input_tokens", &codex::Usage::input_tokens},
-    {"cached_input_tokens", &codex::Usage::cached_input_tokens},
-    {"output_tokens", &codex::Usage::output_tokens},
-    {"reasoning_output_tokens", &codex::Usage::reasoning_output_tokens},
-    {"total_tokens", &codex::Usage::total_tokens},
-}};
-
 bool read_time(const ObjectReader& in, std::string_view key, WallTime& out) {
   std::int64_t count = 0;
   if (!in.required(key, count)) return false;
@@ -27,7 +19,7 @@ bool read_time(const ObjectReader& in, std::string_view key, WallTime& out) {
 bool read_usage(const ObjectReader& in, codex::Usage& out) {
   std::map<std::string, std::int64_t> counts;
   if (!in.optional("usage", counts)) return false;
-  for (const auto& [name, count] : kUsageCounts) out.*count = counts[std::string(name)];
+  for (const auto& [name, count] : codex::kUsageCounts) out.*count = counts[std::string(name)];
   return true;
 }
 
@@ -58,12 +50,6 @@ void encode(const GoalProgress& goal, json::value& out) {
       .put("token_budget", encoded(goal.token_budget));
 }
 
-json::value usage_json(const codex::Usage& usage) {
-  json::object counts;
-  for (const auto& [name, count] : kUsageCounts) counts[name] = usage.*count;
-  return counts;
-}
-
 bool decode(const json::value& value, Job& out, const Path& path) {
   const ObjectReader in(value, path);
   return in && in.required("id", out.id) && in.required("title", out.title) &&
@@ -86,7 +72,7 @@ void encode(const Job& job, json::value& out) {
       .put("model", job.model)
       .put("goal", job.goal)
       .put("turns", job.turns)
-      .put("usage", usage_json(job.usage))
+      .put("usage", job.usage)
       .put("started_at", count_of(job.started_at))
       .put("updated_at", count_of(job.updated_at))
       .put("error", job.error)
@@ -98,13 +84,14 @@ void encode(const Job& job, json::value& out) {
 bool decode(const json::value& value, Product& out, const Path& path) {
   const ObjectReader in(value, path);
   return in && in.required("final_message", out.final_message) &&
-         in.required("changed_files", out.changed_files);
+         in.required("changed_files", out.changed_files) && in.optional("report", out.report);
 }
 
 void encode(const Product& product, json::value& out) {
   ObjectWriter(out)
       .put("final_message", product.final_message)
-      .put("changed_files", product.changed_files);
+      .put("changed_files", product.changed_files)
+      .put("report", product.report);
 }
 
 }  // namespace shim::jobs

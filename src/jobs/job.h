@@ -50,12 +50,12 @@ struct Job {
 bool decode(const json::value& value, Job& out, const Path& path);
 void encode(const Job& job, json::value& out);
 
-json::value usage_json(const codex::Usage& usage);
-
 /// What a job has produced.
 struct Product {
   std::string final_message;
   std::vector<std::string> changed_files;
+  /// The last message with a whole hand-off. A remark may have followed it.
+  std::optional<std::string> report;
 };
 
 bool decode(const json::value& value, Product& out, const Path& path);

@@ -42,7 +42,7 @@ json::object status_report(const Job& job) {
   json::object report = summary_of(job);
   report["model"] = encoded(job.model);
   report["goal"] = encoded(job.goal);
-  report["usage"] = usage_json(job.usage);
+  report["usage"] = encoded(job.usage);
   report["error"] = encoded(job.error);
   report["error_code"] = encoded(job.error_code);
   report["warnings"] = encoded(job.warnings);
@@ -69,7 +69,7 @@ json::object result_report(Job job, Product product, const Overflow& overflow) {
   report["final_message"] = utf8::excerpt(message, kLongestFinalMessage);
   if (whole) report["final_message_file"] = *whole;
   report["changed_files"] = encoded(product.changed_files);
-  report["handoff"] = handoff_report(read_handoff(message));
+  report["handoff"] = handoff_report(read_handoff(product.report.value_or(message)));
   return report;
 }
 

@@ -1,6 +1,9 @@
 #include "jobs/status_writer.h"
 
+#include <algorithm>
+
 #include "base/log.h"
+#include "jobs/handoff.h"
 #include "jobs/transcript.h"
 #include "jobs/verdict.h"
 
@@ -36,6 +39,12 @@ void StatusWriter::update(const codex::Outcome& so_far) {
   write_soon();
 }
 
+void StatusWriter::take_message(const std::string& text) {
+  if (std::ranges::count(read_handoff(text), std::optional<std::string>()) > 0) return;
+  product_.report = text;
+  product_changed_ = true;
+}
+
 void StatusWriter::end(const codex::Outcome& outcome) {
   record_end(job_, outcome);
   take_product(outcome);
@@ -47,7 +56,8 @@ void StatusWriter::take_product(const codex::Outcome& outcome) {
       outcome.changed_files.size() == product_.changed_files.size()) {
     return;
   }
-  product_ = {outcome.answer, outcome.changed_files};
+  product_.final_message = outcome.answer;
+  product_.changed_files = outcome.changed_files;
   product_changed_ = true;
 }
 

@@ -23,6 +23,9 @@ public:
   /// product, so that little is lost if the worker is killed.
   void update(const codex::Outcome& so_far);
 
+  /// Keeps a message of the model's if it is a report.
+  void take_message(const std::string& text);
+
   /// Writes the product, then the end state.
   void end(const codex::Outcome& outcome);
 

@@ -48,6 +48,11 @@ void record_progress(Job& job, const codex::Outcome& so_far) {
 void record_end(Job& job, const codex::Outcome& outcome) {
   constexpr std::size_t kLongestCause = 8000;
   record_progress(job, outcome);
+  if (!outcome.stopped && !outcome.left_running.empty()) {
+    codex::add_once(job.warnings,
+                    cat("Codex ended without waiting for these, so they were stopped: ",
+                        join(outcome.left_running, "; ")));
+  }
   if (outcome.status != codex::Status::kCompleted) {
     job.state = outcome.stopped ? state_after(*outcome.stopped) : State::kError;
     job.error = utf8::excerpt(without_secrets(outcome.cause), kLongestCause);

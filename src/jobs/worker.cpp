@@ -10,8 +10,21 @@ namespace shim::jobs {
 namespace {
 
 using codex::Stop;
+using protocol::ThreadItem;
 
 constexpr Duration kLookInterval = 50ms;
+/// Codex tells the model to wrap up when a goal's budget is spent, but does not make it.
+constexpr int kStepsToWrapUp = 5;
+
+/// Whether the model begins something other than its last answer.
+bool begins_a_step(const protocol::Notification& event) {
+  if (const auto* message = codex::started_item<ThreadItem::AgentMessage>(event)) {
+    return message->phase == protocol::MessagePhase::kCommentary;
+  }
+  return std::holds_alternative<protocol::ItemStartedNotification>(event) &&
+         codex::started_item<ThreadItem::Reasoning>(event) == nullptr &&
+         codex::started_item<ThreadItem::UserMessage>(event) == nullptr;
+}
 
 }  // namespace
 
@@ -121,11 +134,14 @@ void Worker::on_thread(const codex::OpenThread& thread) {
 void Worker::on_event(const codex::TurnEvent& event) {
   status_.update(turn_->so_far());
   if (const auto line = line_for(event); !line.empty()) status_.note(line);
+  keep_to_budget(event.what);
   if (event.from_subagent) return;
+  if (const auto* said = codex::completed_item<ThreadItem::AgentMessage>(event.what)) {
+    status_.take_message(said->text);
+  }
   const bool new_turn = std::holds_alternative<protocol::TurnStartedNotification>(event.what);
   if (new_turn) status_.note(cat("turn ", status_.job().turns));
   courier_.observe(event.what);
-  keep_to_budget(event.what);
   if (!new_turn) return;
   // At once, so that the thread can be found whenever this process is killed.
   if (std::exchange(status_.job().state, State::kRunning) != State::kRunning) status_.write();
@@ -133,13 +149,13 @@ void Worker::on_event(const codex::TurnEvent& event) {
   courier_.deliver(*turn_);
 }
 
-/// Codex keeps only a goal's budget. This counts as it does, and lets a last answer stand.
+/// It counts as Codex does for a goal.
 void Worker::keep_to_budget(const protocol::Notification& event) {
-  if (order_.objective || !order_.token_budget) return;
-  if (!std::holds_alternative<protocol::ItemStartedNotification>(event)) return;
+  if (!order_.token_budget || !begins_a_step(event)) return;
   const codex::Usage& usage = status_.job().usage;
   const auto used = usage.input_tokens - usage.cached_input_tokens + usage.output_tokens;
   if (used < *order_.token_budget) return;
+  if (order_.objective && ++steps_over_budget_ <= kStepsToWrapUp) return;
   stop({Stop::kAborted, cat("The token budget ran out before the turn was over: ", used, " of ",
                             *order_.token_budget, " used.")});
 }
@@ -160,9 +176,10 @@ void Worker::on_outcome(codex::Outcome outcome) {
   next_look_.cancel();
   timeout_.cancel();
   outcome_ = std::move(outcome);
-  // A job that we stopped reads as ended only once Codex has gone, with all that it ran. Any other
-  // need not wait for that: a rework cannot load the thread before this process has let go of it.
-  if (!outcome_->stopped) finish();
+  // A job with work under way reads as ended only once Codex has gone, with all that it ran. Any
+  // other need not wait for that: a rework cannot load the thread before this process has let go of
+  // it.
+  if (!outcome_->stopped && outcome_->left_running.empty()) finish();
 }
 
 void Worker::finish() {

@@ -13,12 +13,6 @@ mcp::Kind<std::string> job_id() {
   });
 }
 
-mcp::Kind<std::string> message() {
-  auto kind = mcp::text();
-  kind.blank_is_absent = true;
-  return kind;
-}
-
 void answer_with_status(const mcp::CallPtr& call, const Result<Job>& job) {
   call->finish(job ? mcp::ToolResult::of(status_report(*job))
                    : mcp::ToolResult::failure(job.error().message));

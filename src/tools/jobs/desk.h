@@ -23,9 +23,6 @@ using DeskPtr = std::shared_ptr<Desk>;
 mcp::Kind<std::string> job_id();
 inline constexpr std::string_view kAboutJobId = "The id that the job's start gave.";
 
-/// Text that must say something.
-mcp::Kind<std::string> message();
-
 /// The job's status. Only a job that cannot be found or read is an error.
 void answer_with_status(const mcp::CallPtr& call, const Result<Job>& job);
 

@@ -10,6 +10,7 @@ namespace shim::tools::jobs {
 namespace {
 
 constexpr std::string_view kMask = "***";
+constexpr std::size_t kShortestKey = 16;
 
 /// Whether all values under a setting or a flag of this name are hidden.
 bool hides_values(std::string_view name) {
@@ -23,7 +24,7 @@ bool hides_values(std::string_view name) {
   return is_secret_name(last) || std::ranges::count(kHolders, last) > 0;
 }
 
-/// A URL's user and query may each be a credential, under any name.
+/// A URL's user, its query and any long part of its path may each be a credential, under any name.
 std::string masked_text(std::string_view text) {
   std::string out(text);
   if (const auto scheme = out.find("://"); scheme != std::string::npos) {
@@ -32,8 +33,13 @@ std::string masked_text(std::string_view text) {
     if (query != std::string::npos) out.replace(query + 1, std::string::npos, kMask);
     const auto user_end = out.rfind('@', out.find_first_of("/ ", host));
     if (user_end != std::string::npos && user_end > host) out.replace(host, user_end - host, kMask);
+    const auto path = std::min(out.find('/', host), out.size());
+    auto parts = split(std::string_view(out).substr(path), '/');
+    std::ranges::replace_if(
+        parts, [](auto part) { return part.size() >= kShortestKey; }, kMask);
+    out = cat(out.substr(0, path), join(parts, "/"));
   }
-  return without_secrets(out);
+  return out;
 }
 
 /// One word of a command line: `--token=x` and `NAME=x` lose their value.
@@ -41,8 +47,26 @@ std::string masked_word(std::string_view word) {
   const auto name = word.substr(0, word.find('='));
   const bool variable =
       name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
-  const bool hidden = name.size() < word.size() && (variable || hides_values(name));
+  const bool hidden =
+      !name.empty() && name.size() < word.size() && (variable || hides_values(name));
   return hidden ? cat(name, "=", kMask) : masked_text(word);
+}
+
+bool is_secret_flag(std::string_view word) {
+  return word.starts_with('-') && !contains(word, "=") && hides_values(word);
+}
+
+/// Text that may be a whole command line, as after `sh -c`.
+std::string masked_line(std::string_view line) {
+  std::vector<std::string> words;
+  bool hide = false;
+  for (const auto word : split(line, ' ')) {
+    words.push_back(hide && !word.empty() ? std::string(kMask) : masked_word(word));
+    // Where a quoted value ends is the shell's business.
+    if (hide && word.find_first_of("'\"") == 0) break;
+    if (!word.empty()) hide = is_secret_flag(word);
+  }
+  return without_secrets(join(words, " "));
 }
 
 json::value mask(const json::value& value, bool hidden);
@@ -53,8 +77,9 @@ json::array mask_list(const json::array& list, bool hidden) {
   for (const auto& entry : list) {
     const std::string_view word = entry.is_string() ? entry.get_string().subview() : "";
     const bool hide = hidden || after_secret_flag;
-    out.push_back(hide || word.empty() ? mask(entry, hide) : json::value(masked_word(word)));
-    after_secret_flag = word.starts_with('-') && !contains(word, "=") && hides_values(word);
+    // `NAME=x y` is one word, and all that follows the name is its value.
+    out.push_back(mask(hide || word.empty() ? entry : json::value(masked_word(word)), hide));
+    after_secret_flag = is_secret_flag(word);
   }
   return out;
 }
@@ -71,7 +96,7 @@ json::value mask(const json::value& value, bool hidden) {
     return out;
   }
   if (hidden && !value.is_bool()) return json::value(kMask);
-  return value.is_string() ? json::value(masked_text(value.get_string())) : value;
+  return value.is_string() ? json::value(masked_line(value.get_string())) : value;
 }
 
 }  // namespace

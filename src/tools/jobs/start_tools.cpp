@@ -122,7 +122,8 @@ void rework(const DeskPtr& desk, ReworkArguments args, const mcp::CallPtr& call)
 mcp::Tool implement_tool(const DeskPtr& desk) {
   using A = ImplementArguments;
   mcp::Arguments<A> arguments;
-  arguments.required("goal", &A::goal, message(), "What to build or change, with your design.")
+  arguments
+      .required("goal", &A::goal, mcp::some_text(), "What to build or change, with your design.")
       .required("constraints", &A::constraints, mcp::text_list(),
                 "What Codex must keep to or leave alone. May be empty.")
       .required("success_conditions", &A::success_conditions, mcp::text_list(1),
@@ -162,7 +163,7 @@ mcp::Tool rework_tool(const DeskPtr& desk) {
 mcp::Tool plain_start_tool(const DeskPtr& desk) {
   using A = PlainArguments;
   mcp::Arguments<A> arguments;
-  arguments.required("prompt", &A::prompt, message(), "What Codex should do.");
+  arguments.required("prompt", &A::prompt, mcp::some_text(), "What Codex should do.");
   add_new_thread_options(arguments, *desk);
   return mcp::with_arguments(
       {.name = "codex_start",

@@ -109,7 +109,7 @@ mcp::Tool steer_tool(const DeskPtr& desk) {
        .title = "Steer a Codex job",
        .description = "Adds guidance to a job's running turn, or to its next if none is running."},
       job_arguments().required("prompt", &JobArguments::prompt,
-                               message().then<std::string>(short_enough), "The guidance."),
+                               mcp::some_text().then<std::string>(short_enough), "The guidance."),
       std::bind_front(steer_job, desk));
 }
 

@@ -59,15 +59,6 @@ void put_parsed_answer(ObjectWriter& out, std::string_view answer, Warnings& war
 }
 
 /// Empty if Codex reported none, as its reviewer does not.
-json::object usage_of(const codex::Usage& usage) {
-  if (usage.total_tokens == 0) return {};
-  return {{"input_tokens", usage.input_tokens},
-          {"cached_input_tokens", usage.cached_input_tokens},
-          {"output_tokens", usage.output_tokens},
-          {"reasoning_output_tokens", usage.reasoning_output_tokens},
-          {"total_tokens", usage.total_tokens}};
-}
-
 json::object activity_of(const Activity& activity) {
   json::object out{{"commands", activity.commands}, {"subagent_events", activity.subagent_events}};
   auto& calls = out["mcp_tool_calls"].emplace_array();
@@ -117,7 +108,8 @@ mcp::ToolResult result_of(const Report& report, const std::filesystem::path& hom
   }
   out.put("duration_sec", std::chrono::duration<double>(report.duration).count())
       .put("warnings", warnings)
-      .put("usage", usage_of(outcome.usage));
+      .put("usage",
+           outcome.usage.total_tokens == 0 ? json::value(json::object()) : encoded(outcome.usage));
   if (report.activity.any()) out.put("activity", activity_of(report.activity));
 
   auto result = mcp::ToolResult::of(std::move(content), failed);

@@ -10,12 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-mcp::Kind<std::string> some_text() {
-  auto kind = mcp::text();
-  kind.blank_is_absent = true;
-  return kind;
-}
-
 template <class A>
 void add_place(mcp::Arguments<A>& arguments, const fs::path& base) {
   arguments.required("cwd", &A::cwd, path_from(base), "The project's directory.")
@@ -50,7 +44,7 @@ void add_prompt_extras(mcp::Arguments<A>& arguments) {
 mcp::Arguments<AskArguments> ask_arguments(const fs::path& base) {
   using A = AskArguments;
   mcp::Arguments<A> arguments;
-  arguments.required("prompt", &A::prompt, some_text(),
+  arguments.required("prompt", &A::prompt, mcp::some_text(),
                      "The question. Codex sees the files, but not your conversation.");
   add_place(arguments, base);
   arguments.optional("sandbox", &A::sandbox, sandbox_mode(false),
@@ -64,7 +58,7 @@ mcp::Arguments<FollowupArguments> followup_arguments() {
   using A = FollowupArguments;
   mcp::Arguments<A> arguments;
   arguments.required("thread_id", &A::thread_id, thread_id(), "As an earlier result gave it.")
-      .required("prompt", &A::prompt, some_text(), "The next message of the thread.");
+      .required("prompt", &A::prompt, mcp::some_text(), "The next message of the thread.");
   add_turn(arguments);
   add_prompt_extras(arguments);
   return arguments;
@@ -79,7 +73,7 @@ mcp::Arguments<ReviewArguments> review_arguments(const fs::path& base) {
                 "Reviews the staged, unstaged and untracked changes. This is the default.")
       .optional("base", &A::base, mcp::word(), "Reviews the changes against this branch.")
       .optional("commit", &A::commit, mcp::word(), "Reviews the changes that this commit made.")
-      .optional("instructions", &A::instructions, some_text(),
+      .optional("instructions", &A::instructions, mcp::some_text(),
                 "Says in your own words what to review, and for what.");
   add_turn(arguments);
   return arguments;

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "support/scenario.h"
 
 namespace shim::test {
 
@@ -151,6 +152,42 @@ BOOST_AUTO_TEST_CASE(a_plain_turn_keeps_to_its_budget) {
   serve();
   const auto ended = result(start_turn("Work", {{"token_budget", 100}}), "incomplete");
   BOOST_TEST(has(ended.field("error"), "300 of 100 used"));
+
+  respond({{Usage{200, 100}, Run{"true"}}, {Think{"So."}, Say{"The answer."}}});
+  const auto answered = result(start_turn("Work", {{"token_budget", 100}}), "done");
+  BOOST_TEST(answered.field("final_message") == "The answer.");
+}
+
+BOOST_AUTO_TEST_CASE(a_goal_that_will_not_wrap_up_is_stopped_past_its_budget) {
+  model.otherwise([](const ModelRequest&) { return Script{Usage{200, 100}, Run{"true"}}; });
+  serve();
+  BOOST_TEST(
+      has(result(implement({{"token_budget", 100}}), "incomplete").field("error"), "budget"));
+  BOOST_TEST(model.requests.size() < 10U);
+}
+
+BOOST_AUTO_TEST_CASE(a_remark_after_the_report_leaves_the_hand_off) {
+  respond({{Say{std::string(kReport)}}, {settle_goal("complete")}, {Say{"Marked."}}});
+  serve();
+  const auto ended = result(implement(), "done");
+  BOOST_TEST(ended.field("final_message") == "Marked.");
+  BOOST_TEST(at(ended, "/handoff/sections/Validation") == "ran it");
+}
+
+BOOST_AUTO_TEST_CASE(a_sub_agent_counts_and_ends_with_its_job_however_that_ends) {
+  serve();
+  model.on("child", {Usage{1000, 0}, Run{"true"}, Run{std::string(kForker)}});
+  for (const std::string end : {"done", "cancelled"}) {
+    const auto parent = hold();
+    model.on(end, {spawn_agent("child"), parent, Say{"Delegated."}});
+    const auto id = start_turn(end, {{"sandbox", "danger-full-access"}});
+    await_command("timeout 999 sleep");
+    end == "done" ? parent.release() : void(ask("codex_cancel", {{"job_id", id}}));
+    const auto ended = result(id, end);
+    BOOST_TEST(running(kSleeper).empty());
+    BOOST_TEST(at(ended, "/usage/total_tokens").as_int64() > 1000);
+    BOOST_TEST(contains(join(ended.list("warnings"), ""), "sub-agent") == (end == "done"));
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -21,6 +21,7 @@ BOOST_AUTO_TEST_CASE(credentials_are_masked) {
   BOOST_TEST(without_secrets("run --api-key x --key --v") == "run --api-key *** --key --v");
   BOOST_TEST(without_secrets(R"(invalid type: string "-t \"x", expected a list)") ==
              R"(invalid type: string "***", expected a list)");
+  BOOST_TEST(without_secrets("Basic tests, Basic bWU6cHc") == "Basic tests, Basic ***");
   BOOST_TEST(without_secrets("the key is missing") == "the key is missing");
 }
 

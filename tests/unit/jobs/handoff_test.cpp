@@ -52,6 +52,14 @@ BOOST_AUTO_TEST_CASE(sub_headings_stay_inside_and_a_peer_ends_a_section) {
              "a|### Unit tests\n#12 passes|### Validation\nok\n**Changed Files:** 2|?");
 }
 
+BOOST_AUTO_TEST_CASE(four_headings_of_one_rank_are_the_report) {
+  BOOST_TEST(sections_of("## Summary\n### Validation\nno\n**Changed Files**\na\n**Validation**\nb\n"
+                         "**Success Conditions**\nc\n**Risks & Deviations**\nd") == "a|b|c|d");
+  BOOST_TEST(sections_of("## Changed Files\na\n## Validation Results\n# run it\nb\n"
+                         "## Success Conditions Met\nc\n## Risks, Deviations\nd") ==
+             "a|# run it\nb|c|d");
+}
+
 BOOST_AUTO_TEST_CASE(code_holds_no_headings) {
   BOOST_TEST(
       sections_of("````md\n```\n## Changed Files\n```\n````\n~~~\n## Success Conditions\n~~~\n"

@@ -71,6 +71,15 @@ BOOST_AUTO_TEST_CASE(a_config_loses_its_secrets_and_keeps_the_rest) {
   })"));
 }
 
+BOOST_AUTO_TEST_CASE(so_does_a_command_line_or_an_address_in_one_string) {
+  const auto config = test::json_object(R"({
+    "args": ["-lc", "srv --pass a  --api-key b -v", "srv -H 'X: c' -v"],
+    "url": "https://host/s/0123456789abcdef/mcp", "dsn": "Server=x;Pwd=d;"})");
+  BOOST_TEST(tools::jobs::masked(config) == test::json_object(R"({
+    "args": ["-lc", "srv --pass ***  --api-key *** -v", "srv -H ***"],
+    "url": "https://host/s/***/mcp", "dsn": "Server=x;Pwd=***;"})"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace shim::jobs
