@@ -31,7 +31,7 @@ std::string figure(double value) {
 }
 
 std::string cell(const Series& series) {
-  const std::string median = figure(quantile(series, 0.5));
+  std::string median = figure(quantile(series, 0.5));
   if (series.samples.size() == 1) return median;
   return cat(median, " ±", figure((quantile(series, 0.75) - quantile(series, 0.25)) / 2));
 }

@@ -45,7 +45,7 @@ struct Input : Scenario {
     return *find();
   }
 
-  const script::Hold hold;
+  const script::Hold hold{};
   std::string thread;
   PendingCall bystander;
 };

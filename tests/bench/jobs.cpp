@@ -1,0 +1,74 @@
+#include "bench/report.h"
+#include "jobs/store.h"
+#include "support/end_to_end.h"
+
+namespace shim::bench {
+namespace {
+
+struct StoredJobs : test::EndToEnd {
+  StoredJobs() {
+    jobs::JobStore store(jobs::JobStore::folder_in(home.codex_home));
+    for (int i = 0; i < 1000; ++i) {
+      const auto now = jobs::wall_time();
+      const jobs::Job job{.id = jobs::new_job_id(now),
+                          .title = "An earlier job",
+                          .state = jobs::State::kDone,
+                          .started_at = now,
+                          .updated_at = now,
+                          .transcript = std::vector(30, std::string(200, 't'))};
+      test::must(store.files(job.id).write(job));
+      test::must(store.add_to_project(job.id, project));
+      latest = job.id;
+    }
+    start({.flags = {"--tools=jobs"}, .tap = false}).recording = false;
+  }
+
+  test::ToolResult ask(std::string_view tool, json::object arguments) {
+    auto result = server().call(tool, std::move(arguments));
+    BOOST_REQUIRE_MESSAGE(!result.is_error, result.text());
+    return result;
+  }
+
+  struct Times {
+    double to_id;
+    double to_end;
+  };
+
+  /// The second time starts as the model begins its answer, so it includes Codex's own share.
+  Times run_job() {
+    const script::Hold answer;
+    model.otherwise([answer](const auto& /*request*/) {
+      return script::Script{answer, script::Say{"Done."}};
+    });
+    Times times{};
+    times.to_id = milliseconds([&] {
+      latest = ask("codex_start", {{"prompt", "Work."}}).field("job_id");
+    });
+    const auto wait = server().begin("codex_status", {{"job_id", latest}, {"wait_seconds", 60}});
+    BOOST_REQUIRE(eventually([&] { return answer.arrivals() == 1; }));
+    times.to_end = milliseconds([&] {
+      answer.release();
+      BOOST_REQUIRE(server().await(wait).field("state") == "done");
+    });
+    BOOST_REQUIRE(eventually([&] { return processes().size() == 1; }));
+    return times;
+  }
+
+  std::string latest;
+};
+
+BOOST_FIXTURE_TEST_CASE(jobs_toolset, StoredJobs) {
+  const auto status = [this](const json::object& arguments) {
+    return Series{"ours", [this, arguments] {
+                    return milliseconds([&] { ask("codex_status", arguments); });
+                  }};
+  };
+  compare({"A job's id", "ms", 20}, 20, {{"ours", [this] { return run_job().to_id; }}});
+  compare({"From a job's last answer to its end being seen", "ms", 50}, 20,
+          {{"ours", [this] { return run_job().to_end; }}});
+  compare({"A job's status, with 1,000 stored", "ms", 2}, 50, {status({{"job_id", latest}})});
+  compare({"The list of jobs, with 1,000 stored", "ms", 2}, 50, {status({})});
+}
+
+}  // namespace
+}  // namespace shim::bench
