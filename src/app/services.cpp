@@ -36,6 +36,7 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
   runner.codex.flags = options.app_server_flags;
   runner.codex.server = {.events = options.events, .stall = options.stall};
   runner.idle = options.idle;
+  runner.sweeper = os::Command{os::own_executable(), {std::string(sweep_command().name)}};
   runner.on_rest = os::release_memory;
   return runner;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "codex/opening.h"
+#include "codex/sandbox.h"
 #include "codex/strays.h"
 #include "os/files.h"
 
@@ -132,6 +133,7 @@ void ThreadLane::run(AppServer& server) {
         cat("Another process had this thread. Handing it over stopped its background commands: ",
             join(stopped, "; ")));
   }
+  sweep_if_unconfined(id_);
   turn->begin(server.client(), *thread_);
   for (const auto& warning : std::exchange(early_warnings_, {}))
     turn->on_notification(warning, false);
@@ -213,6 +215,13 @@ void ThreadLane::unload() {
   unloader_->add(id_);
 }
 
+/// Codex reports a command only once it runs, so there the sweeper must know the thread beforehand.
+void ThreadLane::sweep_if_unconfined(const std::string& thread_id) {
+  if (thread_ && mode_of(thread_->settings.sandbox) == protocol::SandboxMode::kDangerFullAccess) {
+    context_.sweeper.watch(thread_id);
+  }
+}
+
 void ThreadLane::kill_commands() const {
   auto threads = subagents_;
   threads.insert(id_);
@@ -226,8 +235,11 @@ void ThreadLane::on_unloaded() {
   thread_.reset();
   activity_ = {};
   early_warnings_.clear();
-  for (const auto& subagent : std::exchange(subagents_, {}))
+  for (const auto& subagent : std::exchange(subagents_, {})) {
     context_.routes.remove_subagent(subagent);
+    context_.sweeper.forget(subagent);
+  }
+  context_.sweeper.forget(id_);
   claim_.release();
   if (!has_history_) {
     context_.store.records().remove(id_);

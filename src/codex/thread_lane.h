@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codex/supervisor.h"
+#include "codex/sweeper.h"
 #include "codex/thread_activity.h"
 #include "codex/thread_opener.h"
 #include "codex/thread_routes.h"
@@ -24,6 +25,7 @@ struct LaneContext {
   std::function<AppServer*()> server_for_work;
   /// A lane has come to rest, or given up its slot. The runner looks later, not from inside this.
   std::function<void()> changed;
+  Sweeper sweeper;
   ThreadRoutes routes;
   TurnSlots slots;
   KnownConfigs known_configs;
@@ -78,6 +80,7 @@ private:
   void on_turn_over(Turn& turn, bool must_unload);
   bool keep_changes(Turn& turn);
   void on_closed(const std::string& thread_id);
+  void sweep_if_unconfined(const std::string& thread_id);
   void kill_commands() const;
   void on_unloaded();
   void set_id(std::string thread_id);

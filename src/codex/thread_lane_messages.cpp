@@ -9,6 +9,7 @@ bool ThreadLane::adopt(const std::string& subagent_id) {
   if (!loaded_) return false;
   if (!subagents_.insert(subagent_id).second) return true;
   context_.routes.add_subagent(subagent_id, *this);
+  sweep_if_unconfined(subagent_id);
   if (unloader_) unloader_->add(subagent_id);
   return true;
 }
@@ -17,6 +18,9 @@ void ThreadLane::on_notification(const protocol::Notification& notification) {
   const bool from_subagent = thread_id_of(notification) != id_;
   const bool had_commands = has_commands();
   activity_.observe(notification);
+  if (started_item<protocol::ThreadItem::CommandExecution>(notification) != nullptr) {
+    context_.sweeper.watch(thread_id_of(notification));
+  }
   if (had_commands && !has_commands()) {
     last_active_ = context_.scheduler.now();
     context_.changed();

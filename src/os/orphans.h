@@ -8,6 +8,12 @@
 // Linux lets us inherit them. Elsewhere these functions do nothing.
 namespace shim::os {
 
+#ifdef __linux__
+inline constexpr bool kCanFindOrphans = true;
+#else
+inline constexpr bool kCanFindOrphans = false;
+#endif
+
 /// From now on, descendants that lose their parent become our children.
 void adopt_orphans();
 
@@ -18,8 +24,11 @@ void kill_adopted();
 /// values, any counts but the one that we have ourselves. It needs `adopt_orphans`.
 void kill_marked(const std::string& variable, const std::set<std::string>& values = {});
 
-/// Makes SIGINT, SIGTERM and SIGHUP do that before they take their course. Only the first call
-/// counts.
+/// The same among all of the user's processes, for when their adopter has died.
+void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values);
+
+/// Makes SIGINT, SIGTERM and SIGHUP run `kill_marked` before they take their course. Only the first
+/// call counts.
 void kill_marked_on_stop_signals(const std::string& variable);
 
 /// Collects the exit status of adopted processes that have ended.

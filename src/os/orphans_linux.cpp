@@ -52,14 +52,14 @@ std::string variable_of(pid_t pid, const std::string& name) {
   return {};
 }
 
-/// Kills each descendant that is `doomed`, with all below it.
-void kill_branches(const std::function<bool(pid_t pid, pid_t parent)>& doomed) {
+/// Kills each descendant of `root` that is `doomed`, with all below it.
+void kill_branches(pid_t root, const std::function<bool(pid_t pid, pid_t parent)>& doomed) {
   // A process may fork while we look, so look again until nothing is new.
   std::set<pid_t> killed;
   for (bool found = true; found;) {
     found = false;
     const auto tree = process_tree();
-    for (std::vector<pid_t> parents{::getpid()}; !parents.empty();) {
+    for (std::vector<pid_t> parents{root}; !parents.empty();) {
       const auto [first, last] = tree.equal_range(parents.back());
       parents.pop_back();
       for (auto child = first; child != last; ++child) {
@@ -88,7 +88,7 @@ void adopt_orphans() {
 
 void kill_adopted() {
   if (!adopting) return;
-  kill_branches([](pid_t pid, pid_t parent) {
+  kill_branches(::getpid(), [](pid_t pid, pid_t parent) {
     return parent == ::getpid() && !own_children().contains(pid);
   });
 }
@@ -96,10 +96,16 @@ void kill_adopted() {
 void kill_marked(const std::string& variable, const std::set<std::string>& values) {
   if (!adopting) return;
   const auto ours = variable_of(::getpid(), variable);
-  kill_branches([&](pid_t pid, pid_t /*parent*/) {
+  kill_branches(::getpid(), [&](pid_t pid, pid_t /*parent*/) {
     const auto value = variable_of(pid, variable);
     return !value.empty() && (values.empty() ? value != ours : values.contains(value));
   });
+}
+
+void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values) {
+  // Every process descends from the parent of process 1. Other users' environments are unreadable.
+  kill_branches(
+      0, [&](pid_t pid, pid_t /*parent*/) { return values.contains(variable_of(pid, variable)); });
 }
 
 void kill_marked_on_stop_signals(const std::string& variable) {

@@ -10,8 +10,8 @@ namespace {
 using namespace script;
 
 struct Exits : Scenario {
-  void start_work(std::string_view command = kForker) {
-    model.on("work", {Run{std::string(command)}});
+  void start_work() {
+    model.on("work", {Run{std::string(kForker)}});
     server().begin("codex", {{"prompt", "work"}, {"sandbox", "danger-full-access"}});
     await_command(kSleeper, 2);
   }
@@ -33,11 +33,32 @@ BOOST_AUTO_TEST_CASE(a_signal_ends_us_and_then_codex_and_its_commands) {
   for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
     BOOST_TEST_INFO_SCOPE("signal " << signal);
     start({.env = {{"CODEX_BIN", codex_launcher().string()}}, .tap = false});
-    // After SIGKILL there is only Codex, which ends no more than a command's process group.
-    start_work(signal == SIGKILL ? cat(kSleeper, " & ", kSleeper) : kForker);
+    start_work();
     send_signal(server().process().pid(), signal);
     check_all_gone();
   }
+}
+
+BOOST_AUTO_TEST_CASE(killed_together_with_codex_we_still_leave_nothing) {
+  start_work();
+  const auto codex = codex_pid();
+  for (const auto pid : {server().process().pid(), codex}) send_signal(pid, SIGSTOP);
+  for (const auto pid : {codex, server().process().pid()}) send_signal(pid, SIGKILL);
+  check_all_gone();
+}
+
+BOOST_AUTO_TEST_CASE(our_death_spares_a_thread_that_has_gone_to_another_server) {
+  model.on("brief", {Run{"true"}, Say{"ran"}});
+  const auto thread = new_thread({{"prompt", "brief"}, {"sandbox", "danger-full-access"}});
+  new_thread({{"prompt", "brief"}});
+  McpClient& first = server();
+  start();
+  model.on("serve", {in_background(), Say{"serving"}});
+  BOOST_TEST(reply(thread, "serve").text() == "serving");
+  const auto theirs = descendants_of(first.process().pid());
+  first.process().kill();
+  BOOST_TEST(eventually([&] { return std::ranges::none_of(theirs, is_running, &Process::pid); }));
+  BOOST_TEST(runs());
 }
 
 BOOST_AUTO_TEST_CASE(a_signal_ends_codexs_own_mcp_servers) {
