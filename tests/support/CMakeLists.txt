@@ -1,13 +1,18 @@
-find_path(RAPIDJSON_INCLUDE rapidjson/schema.h REQUIRED)
+if(WIN32)
+  # The rest needs Linux. The programs for Windows have a folder of their own.
+  add_library(test_support STATIC places.cpp real_schema.cpp)
+  string(APPEND SHIM_DEPS /windows)
+else()
+  add_executable(codex_tap tap/main.cpp)
+  set_target_properties(codex_tap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-add_executable(codex_tap tap/main.cpp)
-set_target_properties(codex_tap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(test_support STATIC ${sources})
+  find_path(RAPIDJSON_INCLUDE rapidjson/schema.h REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(test_support STATIC ${sources})
+  target_include_directories(test_support SYSTEM PRIVATE ${RAPIDJSON_INCLUDE})
+  add_dependencies(test_support codex_tap)
+endif()
 target_link_libraries(test_support PUBLIC test_main shim_diagnostics)
-target_include_directories(test_support SYSTEM PRIVATE ${RAPIDJSON_INCLUDE})
-add_dependencies(test_support codex_tap)
 
 set(places
   SHIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHIM_BUILD_DIR="${PROJECT_BINARY_DIR}"

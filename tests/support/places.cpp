@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "os/files.h"
+#include "os/platform.h"
 #include "os/system.h"
 
 namespace shim::test {
@@ -15,7 +16,7 @@ fs::path build_folder() { return SHIM_BUILD_DIR; }
 fs::path deps_folder() { return SHIM_DEPS; }
 
 fs::path shim_program() {
-  return os::env("SHIM_TEST_SANITIZED").value_or(build_folder() / "codex-mcp-shim");
+  return os::env("SHIM_TEST_SANITIZED").value_or((build_folder() / "codex-mcp-shim").string());
 }
 
 bool shim_is_sanitized() {
@@ -32,7 +33,8 @@ fs::path codex_program(const std::string& release) {
   const fs::path packages = deps_folder() / ("codex-" + release) / "node_modules/@openai";
   for (const auto& package : os::list_folder(packages)) {
     for (const auto& platform : os::list_folder(package / "vendor")) {
-      if (os::is_executable(platform / "bin/codex")) return platform / "bin/codex";
+      auto program = platform / "bin" / os::program_file("codex");
+      if (os::is_executable(program)) return program;
     }
   }
   throw std::runtime_error(cat("no Codex in ", packages.string(), ": run tools/setup test"));

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "diagnostics/scripted_home.h"
-#include "os/run.h"
 #include "os/system.h"
 #include "support/checks.h"
 #include "support/json_schema.h"
+#include "support/real_schema.h"
 
 namespace shim::test {
 namespace {
@@ -117,26 +116,6 @@ std::vector<Wire> read_wires(const fs::path& folder) {
   }
   std::ranges::sort(wires, {}, &Wire::pid);
   return wires;
-}
-
-fs::path schema_folder(const std::string& release) {
-  fs::path folder = build_folder() / "tests/schemas" / release;
-  if (os::is_folder(folder)) return folder;
-
-  // Test programs run at once, so each fills a folder of its own, and the first rename wins.
-  const diagnostics::ScriptedHome home(folder.parent_path());
-  must(home.configure("http://127.0.0.1:1/v1"));
-  os::Command generate{
-      codex_program(release),
-      {"app-server", "generate-json-schema", "--experimental", "--out", home.project.string()}};
-  home.enter(generate);
-  generate.env["HOME"] = home.root.string();
-  os::EventLoop loop;
-  const auto finished = must(os::run_to_end(loop, generate, 120s));
-  if (!finished.status.success()) throw std::runtime_error(finished.error_output);
-  std::error_code lost_the_race;
-  fs::rename(home.project, folder, lost_the_race);
-  return folder;
 }
 
 std::vector<std::string> wire_faults(const Wire& wire, Sender sender, const std::string& release) {

@@ -19,9 +19,6 @@ struct Wire {
 /// What the tap has copied into `folder` so far, by pid. A line that is no JSON is a string.
 std::vector<Wire> read_wires(const std::filesystem::path& folder);
 
-/// The schema that a release generates, experimental methods included. Made on first use.
-std::filesystem::path schema_folder(const std::string& release = codex_release());
-
 enum class Sender { kClient, kServer };
 
 /// What is wrong with each message of one side, by the release's own schema. Checking the server's

@@ -9,8 +9,7 @@ set_target_properties(bcryptprimitives PROPERTIES PREFIX "")
 set_target_properties(puppet bcryptprimitives PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-shim_test_program(windows_tests USES shim_codex shim_diagnostics)
+shim_test_program(windows_tests USES test_support)
 add_dependencies(windows_tests puppet bcryptprimitives codex-mcp-shim)
 add_test(NAME windows COMMAND windows_tests)
-set_tests_properties(windows PROPERTIES TIMEOUT 900
-  ENVIRONMENT SHIM_TEST_NPM_PREFIX=Z:${SHIM_DEPS}/windows)
+set_tests_properties(windows PROPERTIES TIMEOUT 900)

@@ -5,6 +5,7 @@
 #include "diagnostics/scripted_model.h"
 #include "os/launch_win32.h"
 #include "os/run.h"
+#include "support/places.h"
 #include "windows/fixture.h"
 
 namespace shim::test {
@@ -17,7 +18,7 @@ using diagnostics::McpClient;
 struct ServerFixture : WindowsFixture {
   diagnostics::ScriptedModel model{loop};
   const diagnostics::ScriptedHome home{awkward};
-  const fs::path bin = os::resolve_path(os::env("SHIM_TEST_NPM_PREFIX").value());
+  const fs::path bin = os::resolve_path(cat("codex-", codex_release()), deps_folder());
   os::Command command{.program = test_program("../../codex-mcp-shim").lexically_normal()};
   std::list<McpClient> servers;
 
@@ -82,6 +83,26 @@ BOOST_AUTO_TEST_CASE(under_the_name_codex_it_hands_over_to_the_real_one) {
   command.program = awkward / "codex.exe";
   command.args = {"--version"};
   BOOST_TEST(has(must(os::run_to_end(loop, command, 180s)).output, "codex-cli 0."));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_outlives_its_server) {
+  const script::Hold hold;
+  model.on("work", {hold, script::Say{"done"}});
+  command.args = {"--tools=jobs"};
+  const auto id = start().call("codex_start", {{"prompt", "work"}}).field("job_id");
+  BOOST_REQUIRE(loop.run_until([&] { return hold.arrivals() == 1; }, 180s));
+  BOOST_TEST(servers.back().close().value().success());
+  hold.release();
+  start().call("codex_status", {{"job_id", id}, {"wait_seconds", 120}});
+  BOOST_TEST(servers.back().call("codex_result", {{"job_id", id}}).field("final_message") ==
+             "done");
+}
+
+BOOST_AUTO_TEST_CASE(doctor_finds_no_fault_and_no_drift) {
+  command.args = {"doctor"};
+  const auto finished = must(os::run_to_end(loop, command, 180s));
+  BOOST_TEST(finished.status.success(), finished.output);
+  BOOST_TEST(has(finished.output, "0 breaking"));
 }
 
 BOOST_AUTO_TEST_CASE(a_frozen_codex_ends_with_its_commands_when_we_stop) {
