@@ -71,7 +71,7 @@ public:
   virtual void message(Id session, Id message, Done<std::optional<Message>> done) const = 0;
 
   virtual void permissions(Done<std::vector<Permission>> done) const = 0;
-  /// After a rejection with a `reason` the model goes on; one with none ends its turn.
+  /// After a rejection with a `reason` the model goes on; one with none may end its turn.
   /// A request that is gone is no error.
   virtual void respond(const Permission& request, Response response, std::string_view reason,
                        Done<> done) const = 0;

@@ -5,7 +5,6 @@
 #include "base/scrub.h"
 #include "base/text.h"
 #include "base/utf8.h"
-#include "opencode/floor_v1.h"
 #include "opencode/http_client.h"
 #include "os/files.h"
 #include "os/system.h"
@@ -89,7 +88,7 @@ void find_program(os::EventLoop& loop, const Done<Program>& done) {
 }
 
 os::Command serve_command(const Program& program, const fs::path& directory,
-                          const std::string& password, const std::vector<std::string>& agents) {
+                          const std::string& password) {
   os::Command serve{program.path, {"serve", cat("--hostname=", kLoopback), "--port=0"}, directory};
   serve.env = {{"PWD", directory.string()},
                {"OPENCODE_SERVER_USERNAME", std::string(kUserName)},
@@ -99,7 +98,6 @@ os::Command serve_command(const Program& program, const fs::path& directory,
   if (program.major_version == 1) {
     serve.args.insert(serve.args.end(), {"--mdns=false", "--print-logs", "--log-level=INFO"});
     serve.env["OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS"] = "true";
-    add_agent_floor(serve, agents);
   }
   return serve;
 }

@@ -20,9 +20,8 @@ void find_program(os::EventLoop& loop, const Done<Program>& done);
 /// From what `--version` prints.
 std::optional<std::int64_t> major_version_in(std::string_view output);
 
-/// `agents` are those whose own rules must be overridden.
 os::Command serve_command(const Program& program, const std::filesystem::path& directory,
-                          const std::string& password, const std::vector<std::string>& agents);
+                          const std::string& password);
 
 /// OpenCode's own folder for logs. A server's log names commands, so it goes there and not among
 /// our records.

@@ -28,6 +28,7 @@ Project::Project(os::EventLoop& event_loop, const fs::path& directory, const fs:
       records(folder),
       locks(loop, std::move(table)),
       supervisor(loop, records, locks, directory,
-                 log_folder() / cat(kProgramName, "-", folder.filename().string(), ".log")) {}
+                 log_folder() / cat(kProgramName, "-", folder.filename().string(), ".log"),
+                 folder / "plugin") {}
 
 }  // namespace shim::opencode

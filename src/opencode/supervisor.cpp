@@ -3,6 +3,8 @@
 #include "base/scrub.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "opencode/serve_config.h"
+#include "opencode/shell_guard.h"
 #include "os/files.h"
 #include "os/system.h"
 
@@ -75,7 +77,11 @@ void Supervisor::launch(const Program& program, const std::vector<std::string>& 
       return done(made.error());
     }
     const std::string password = os::random_token();
-    const auto pid = os::start_detached(serve_command(program, directory_, password, agents), log_);
+    os::Command serve = serve_command(program, directory_, password);
+    auto guarded = install_shell_guard(plugin_);
+    if (guarded) guarded = add_config(serve, program, {plugin_, agents});
+    if (!guarded) return done(guarded.error());
+    const auto pid = os::start_detached(serve, log_);
     if (!pid) return done(pid.error());
     const auto process = os::mark_of(*pid);
     if (!process) return done(start_failure("ended at once"));

@@ -10,12 +10,14 @@ namespace shim::opencode {
 class Supervisor {
 public:
   Supervisor(os::EventLoop& loop, const Records& records, Locks& locks,
-             std::filesystem::path directory, std::filesystem::path log)
+             std::filesystem::path directory, std::filesystem::path log,
+             std::filesystem::path plugin)
       : loop_(loop),
         records_(records),
         locks_(locks),
         directory_(std::move(directory)),
-        log_(std::move(log)) {}
+        log_(std::move(log)),
+        plugin_(std::move(plugin)) {}
 
   /// Null if none is ready. A dead server's port may be anyone's, so only this gives access.
   Result<ServerPtr> running();
@@ -39,6 +41,7 @@ private:
   Locks& locks_;
   std::filesystem::path directory_;
   std::filesystem::path log_;
+  std::filesystem::path plugin_;
   ServerPtr server_;
 };
 

@@ -59,7 +59,7 @@ void OpenCodeEndToEnd::configure_user(const json::object& settings) const {
 Launch OpenCodeEndToEnd::launch() const {
   Launch how{.flags = {"--tools", "opencode"},
              .env = {{"OPENCODE_BIN", program.string()},
-                     {"OPENCODE_PURE", "1"},
+                     {"OPENCODE_PURE", std::nullopt},
                      {"CODEX_BIN", (home.root / "no-codex").string()}}};
   for (const char* name : {"AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS", "DEFAULT_PLUGINS",
                            "LSP_DOWNLOAD", "CLAUDE_CODE", "EXTERNAL_SKILLS"}) {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/result.h"
+
+// OpenCode asks about the commands that it finds in a shell line, and `cd` does not count. A line
+// with none, such as `cd . > file`, meets no rule at all. So a plugin of ours refuses it.
+namespace shim::opencode {
+
+/// Writes the plugin, which serves both lines of OpenCode, as this folder.
+Result<> install_shell_guard(const std::filesystem::path& folder);
+
+}  // namespace shim::opencode
