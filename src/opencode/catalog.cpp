@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "opencode/lifted.h"
 
 namespace shim::opencode {
 
@@ -29,14 +30,38 @@ Result<Model> Catalog::find_model(std::string_view name) const {
                    "`, and opencode_configure lists them all.")};
 }
 
+const Agent* Catalog::default_agent() const {
+  const auto found = std::ranges::find(agents, true, &Agent::primary);
+  return found == agents.end() ? nullptr : &*found;
+}
+
 Result<Setup> Catalog::setup_for(Model model, const Floor& floor) const {
-  const auto agent = std::ranges::find(agents, true, &Agent::primary);
-  if (agent == agents.end()) return Error{"OpenCode's config leaves no primary agent."};
-  Setup setup{std::move(model), agent->name,
-              session_rules(floor, agent->rules, user_rules.of(agent->name))};
-  for (auto& name : agents_that_escape()) {
-    setup.rules.push_back({"task", std::move(name), Effect::kDeny});
+  const Agent* primary = default_agent();
+  if (primary == nullptr) return Error{"OpenCode's config leaves no primary agent."};
+  const Rules users = user_rules.of(primary->name);
+  std::set<std::string> lifted;
+  Rules withheld;
+  for (const Agent& agent : agents) {
+    const Rules its = user_rules.of(agent.name);
+    bool escapes = agent.escapes_floor;
+    for (const auto& permission : lifted_permissions(floor, agent.rules, its)) {
+      // A session's rules cannot hold what is denied to one sub-agent alone.
+      if (restoring_rules(permission, its) == restoring_rules(permission, users)) {
+        lifted.insert(permission);
+      } else {
+        escapes = true;
+      }
+    }
+    if (escapes) withheld.push_back({std::string(floor.delegation), agent.name, Effect::kDeny});
   }
+
+  Setup setup{std::move(model), primary->name};
+  const auto append = [&](const Rules& more) {
+    setup.rules.insert(setup.rules.end(), more.begin(), more.end());
+  };
+  for (const auto& permission : lifted) append(restoring_rules(permission, users));
+  append(session_rules(floor, primary->rules, users));
+  append(withheld);
   return setup;
 }
 

@@ -15,6 +15,9 @@ struct Catalog {
   /// By `provider/model`, in any letter case that leaves no doubt. Empty means the default.
   Result<Model> find_model(std::string_view name) const;
 
+  /// Null if there is none.
+  const Agent* default_agent() const;
+
   /// For the default agent.
   Result<Setup> setup_for(Model model, const Floor& floor) const;
 

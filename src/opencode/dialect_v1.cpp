@@ -5,6 +5,7 @@
 #include "opencode/floor_v1.h"
 #include "opencode/permissions_v1.h"
 #include "opencode/wire.h"
+#include "os/system.h"
 
 namespace shim::opencode {
 namespace v1 {
@@ -52,7 +53,8 @@ Rules read_config_rules(const Field& config) {
       rules.push_back({permission.key(), "*", effect_named(permission.text())});
     }
     for (const Field& pattern : permission.items()) {
-      rules.push_back({permission.key(), pattern.key(), effect_named(pattern.text())});
+      rules.push_back({permission.key(), with_home(pattern.key(), os::home_directory().string()),
+                       effect_named(pattern.text())});
     }
   }
   return rules;
@@ -124,7 +126,7 @@ public:
       : api_(std::move(api)), permissions_(std::move(permissions)) {}
 
   Floor floor() const override {
-    return {{"edit", "bash", "webfetch", "external_directory", "doom_loop"}, {"question"}};
+    return {{"edit", "bash", "webfetch", "external_directory", "doom_loop"}, {"question"}, "task"};
   }
 
   Events events() const override {

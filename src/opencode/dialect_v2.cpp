@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "opencode/dialect.h"
 #include "opencode/wire.h"
+#include "os/system.h"
 
 namespace shim::opencode {
 namespace v2 {
@@ -37,7 +38,13 @@ Agent read_agent(const Field& entry) {
 UserRules read_user_rules(const Field& sources) {
   UserRules rules;
   const auto append = [](Rules& to, const Field& holder) {
-    std::ranges::move(kRuleKeys.read(holder["permissions"]), std::back_inserter(to));
+    for (Rule& rule : kRuleKeys.read(holder["permissions"])) {
+      const std::string& action = rule.permission;
+      if (action == "external_directory" || action == "read" || action == "edit") {
+        rule.pattern = with_home(rule.pattern, os::home_directory().string());
+      }
+      to.push_back(std::move(rule));
+    }
   };
   for (const Field& source : sources.items()) {
     if (source["type"].text() == "directory") break;
@@ -129,7 +136,8 @@ public:
   /// The denied tools ignore an `ask`. With no `execute`, the tools behind it are offered directly.
   Floor floor() const override {
     return {{"edit", "shell", "webfetch", "external_directory"},
-            {"question", "execute", "opencode_session_move", "opencode_worktree_create"}};
+            {"question", "execute", "opencode_session_move", "opencode_worktree_create"},
+            "subagent"};
   }
 
   Events events() const override {

@@ -83,6 +83,16 @@ Rules UserRules::of(const std::string& agent) const {
   return rules;
 }
 
+std::string with_home(const std::string& pattern, const std::string& home) {
+  for (const std::string_view start : {"~", "$HOME"}) {
+    if (!pattern.starts_with(start)) continue;
+    const std::string rest = pattern.substr(start.size());
+    if (rest.empty()) return home;
+    if (same_character(rest.front(), '/')) return home + rest.substr(home.ends_with('/') ? 1 : 0);
+  }
+  return pattern;
+}
+
 bool matches(std::string_view text, std::string_view pattern) {
   return matches_whole(text, pattern) ||
          (pattern.ends_with(" *") && matches_whole(text, pattern.substr(0, pattern.size() - 2)));

@@ -36,7 +36,12 @@ struct UserRules {
 struct Floor {
   std::vector<std::string_view> asks;
   std::vector<std::string_view> denies;
+  /// The permission that starts a sub-agent.
+  std::string_view delegation;
 };
+
+/// With a leading `~` or `$HOME` replaced, as OpenCode does when it makes an agent's rules.
+std::string with_home(const std::string& pattern, const std::string& home);
 
 /// OpenCode's wildcards: `*`, `?`, and a final " *" that also matches nothing.
 bool matches(std::string_view text, std::string_view pattern);
