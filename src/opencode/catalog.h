@@ -7,7 +7,7 @@ namespace shim::opencode {
 /// What OpenCode's config gives this project.
 struct Catalog {
   std::vector<Model> models;
-  /// Empty if there is none.
+  /// The default agent's, else the config's. Empty if there is none.
   std::string default_model;
   std::vector<Agent> agents;
   UserRules user_rules;

@@ -35,6 +35,7 @@ std::vector<Model> read_models(const Field& body) {
 Agent read_agent(const Field& entry) {
   Agent agent{entry["name"].needed().text(), is_primary_agent(entry),
               kRuleKeys.read(entry["permission"].needed())};
+  agent.model = read_model_name(entry["model"], "modelID");
   separate_agent_floor(agent);
   return agent;
 }

@@ -30,8 +30,10 @@ Model read_model(const Field& entry) {
 }
 
 Agent read_agent(const Field& entry) {
-  return {entry["id"].needed().text(), is_primary_agent(entry),
-          kRuleKeys.read(entry["permissions"].needed())};
+  return {.name = entry["id"].needed().text(),
+          .primary = is_primary_agent(entry),
+          .rules = kRuleKeys.read(entry["permissions"].needed()),
+          .model = read_model_name(entry["model"], "id")};
 }
 
 /// The user's own documents are those before the first folder, which is the global one.

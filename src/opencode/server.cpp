@@ -19,7 +19,11 @@ void read_catalog(const ServerPtr& server, const std::shared_ptr<Catalog>& catal
         {[&](const Done<>& next) { dialect.default_model(into(catalog->default_model, next)); },
          [&](const Done<>& next) { dialect.agents(into(catalog->agents, next)); },
          [&](const Done<>& next) { dialect.user_rules(into(catalog->user_rules, next)); }},
-        done);
+        then(done, [catalog, done] {
+          const Agent* agent = catalog->default_agent();
+          if (agent != nullptr && !agent->model.empty()) catalog->default_model = agent->model;
+          done({});
+        }));
   };
   dialect.models(into(catalog->models, then(done, rest)));
 }

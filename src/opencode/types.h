@@ -42,6 +42,8 @@ struct Agent {
   Rules rules;
   /// As a sub-agent it would get under the floor.
   bool escapes_floor = false;
+  /// As `provider/model`; empty if it names none.
+  std::string model;
 };
 
 struct Session {

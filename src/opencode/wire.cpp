@@ -21,12 +21,16 @@ json::array RuleKeys::write(const Rules& rules) const {
   return written;
 }
 
+std::string read_model_name(const Field& reference, std::string_view id_key) {
+  if (!reference.present()) return "";
+  return Model{reference["providerID"].text(), reference[id_key].text()}.name();
+}
+
 Session read_session_basics(const Field& session) {
-  const Field model = session["model"];
   return {.id = session["id"].id(),
           .parent_id = session["parentID"].present() ? session["parentID"].id() : "",
           .agent = session["agent"].text(),
-          .model = Model{model["providerID"].text(), model["id"].text()}.name(),
+          .model = read_model_name(session["model"], "id"),
           .updated_at = session["time"]["updated"].needed().number()};
 }
 

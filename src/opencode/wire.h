@@ -29,6 +29,9 @@ struct RuleKeys {
   json::array write(const Rules& rules) const;
 };
 
+/// As `provider/model`; empty if `reference` is absent.
+std::string read_model_name(const Field& reference, std::string_view id_key);
+
 /// All but the rules, whose keys differ.
 Session read_session_basics(const Field& session);
 
