@@ -9,9 +9,33 @@ namespace shim::opencode {
 namespace {
 
 constexpr Duration kRulesAge = 2s;
+constexpr Duration kCallDelay = 2s;
 constexpr std::string_view kDenied = "A permission rule of the user's denies this.";
 constexpr std::string_view kRejected =
     "The user rejected this. Go on without it, or end your turn and say what you need.";
+
+/// A request names only the commands that OpenCode parsed, with no `cd` and no folder. The rest is
+/// in its tool call, which may reach the session a moment later.
+void add_command(const ServerPtr& server, Permission& request, const Done<>& done) {
+  const bool certain = is_shell(request.permission);
+  if (request.message_id.empty() || (!certain && request.permission != "external_directory")) {
+    return done({});
+  }
+  const auto take = [&request, certain](const Message& message) {
+    const auto call = std::ranges::find(message.calls, request.call_id, &ToolCall::id);
+    if (call == message.calls.end()) return false;
+    if (call->command.empty()) return !certain && request.detail.empty();
+    if (request.detail.empty()) request.detail = call->command;
+    request.workdir = call->workdir;
+    return true;
+  };
+  const auto check = [server, &request, take](const Done<bool>& next) {
+    server->dialect().message(
+        request.session_id, request.message_id,
+        then(next, [take, next](const auto& message) { next(!message || take(*message)); }));
+  };
+  retry(server->loop(), 25ms, kCallDelay, check, then(done, [done] { done({}); }));
+}
 
 void describe(const ServerPtr& server, Approval& approval, const Done<>& done) {
   const std::string& asker = approval.request.session_id;
@@ -44,6 +68,7 @@ void review(const ServerPtr& server, const std::vector<Permission>& requests,
       [&](const Done<>& next) { server->catalog(kRulesAge, into(facts->catalog, next)); }};
   for (Approval& approval : facts->approvals) {
     steps.emplace_back([&](const Done<>& next) { describe(server, approval, next); });
+    steps.emplace_back([&](const Done<>& next) { add_command(server, approval.request, next); });
   }
   together(steps, then(done, [server, facts, done] {
              screen(server, *facts->catalog, std::move(facts->approvals), done);

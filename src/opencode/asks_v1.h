@@ -23,6 +23,7 @@ struct RunningCall {
   /// When the model's response began, and when the call did.
   Timestamp response_at = 0;
   Timestamp started_at = 0;
+  ToolCall call;
 };
 
 /// The request that a line of the log announces, if any.

@@ -97,7 +97,10 @@ Permission read_permission(const Field& entry) {
           entry["action"].needed().text(),
           entry["resources"].needed().texts(),
           entry["save"].texts(),
-          read_detail(entry["metadata"])};
+          read_detail(entry["metadata"]),
+          {},
+          entry["source"]["messageID"].text(),
+          entry["source"]["id"].text()};
 }
 
 /// With no message, a dismissal would end the turn.

@@ -20,7 +20,10 @@ Permission read_permission(const Field& entry) {
           entry["permission"].needed().text(),
           entry["patterns"].needed().texts(),
           entry["always"].texts(),
-          read_detail(entry["metadata"])};
+          read_detail(entry["metadata"]),
+          {},
+          entry["tool"]["messageID"].text(),
+          entry["tool"]["callID"].text()};
 }
 
 Calls read_running_calls(const Field& messages) {
@@ -32,9 +35,10 @@ Calls read_running_calls(const Field& messages) {
     for (const Field& part : message["parts"].items()) {
       const Field state = part["state"];
       if (state["status"].text() != "running" && state["status"].text() != "pending") continue;
-      calls.push_back(
-          {part["sessionID"].id(), part["tool"].text(), join(state["input"].each(line), "\n"),
-           message["info"]["time"]["created"].number(), state["time"]["start"].number()});
+      calls.push_back({part["sessionID"].id(), part["tool"].text(),
+                       join(state["input"].each(line), "\n"),
+                       message["info"]["time"]["created"].number(), state["time"]["start"].number(),
+                       read_tool_call(part)});
     }
   }
   return calls;
@@ -110,7 +114,8 @@ void PermissionsV1::attribute(std::vector<LoggedAsk> asks, Calls calls, const Do
   for (LoggedAsk& ask : asks) {
     if (auto asker = take_asker(ask, calls)) {
       ask.request.session_id = std::move(asker->session_id);
-      ask.request.detail = std::move(asker->input);
+      ask.request.detail = asker->call.command.empty() ? asker->input : asker->call.command;
+      ask.request.workdir = asker->call.workdir;
       pending.push_back(std::move(ask.request));
     } else if (!is_within(ask.asked_at, kSettlingTime)) {
       rejections.emplace_back([self = shared_from_this(), id = ask.request.id](const Done<>& next) {

@@ -18,6 +18,7 @@ public:
 
   Server(os::EventLoop& loop, const Records& records, ServerRecord record);
 
+  os::EventLoop& loop() const { return api_.loop(); }
   const ServerRecord& record() const { return record_; }
   const Dialect& dialect() const { return *dialect_; }
 

@@ -56,6 +56,16 @@ struct Session {
   Timestamp updated_at = 0;
 };
 
+/// Whether this names the shell, as a tool or as a permission.
+constexpr bool is_shell(std::string_view name) { return name == "bash" || name == "shell"; }
+
+struct ToolCall {
+  std::string id;
+  /// Of a call of the shell, once its arguments have arrived.
+  std::string command;
+  std::string workdir;
+};
+
 struct Message {
   enum class Kind {
     kPrompt,
@@ -79,6 +89,7 @@ struct Message {
   std::string error;
   /// The size of the context after a reply.
   std::int64_t tokens = 0;
+  std::vector<ToolCall> calls;
 };
 
 /// A request for approval.
@@ -92,6 +103,11 @@ struct Permission {
   std::vector<std::string> always;
   /// The diff or the whole command, where OpenCode gives it.
   std::string detail;
+  /// Where a command would run, as the model gave it; empty for the project.
+  std::string workdir;
+  /// The tool call that asks, if OpenCode says.
+  std::string message_id;
+  std::string call_id;
 };
 
 enum class Response { kOnce, kAlways, kReject };

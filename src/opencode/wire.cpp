@@ -46,9 +46,19 @@ bool is_primary_agent(const Field& agent) {
   return agent["mode"].text() != "subagent" && !agent["hidden"].is_true();
 }
 
+ToolCall read_tool_call(const Field& part) {
+  ToolCall call{part[part["callID"].present() ? "callID" : "id"].text()};
+  if (is_shell(part["tool"].text() + part["name"].text())) {
+    call.command = part["state"]["input"]["command"].text();
+    call.workdir = part["state"]["input"]["workdir"].text();
+  }
+  return call;
+}
+
 void read_reply(const Field& info, const Field& parts, Message& message) {
   std::vector<std::string> texts;
   for (const Field& part : parts.needed().items()) {
+    if (part["type"].text() == "tool") message.calls.push_back(read_tool_call(part));
     if (part["type"].text() != "text") continue;
     if (auto text = part["text"].text(); !text.empty()) texts.push_back(std::move(text));
   }

@@ -40,6 +40,9 @@ std::set<std::string> read_active(const Field& sessions);
 
 bool is_primary_agent(const Field& agent);
 
+/// From a part of type "tool".
+ToolCall read_tool_call(const Field& part);
+
 /// Fills in a reply from the object that describes it and the list of its parts.
 void read_reply(const Field& info, const Field& parts, Message& message);
 

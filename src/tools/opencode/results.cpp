@@ -52,6 +52,7 @@ json::array permissions_json(const Approvals& approvals) {
     entry["patterns"] = encoded(request.patterns);
     if (!request.always.empty()) entry["always"] = encoded(request.always);
     if (!request.detail.empty()) entry["detail"] = cut(request.detail, kLongestDetail);
+    if (!request.workdir.empty()) entry["workdir"] = request.workdir;
     list.push_back(std::move(entry));
   }
   return list;
