@@ -7,7 +7,8 @@
 namespace shim::diagnostics {
 namespace {
 
-/// Words text, reasoning, calls, usage and failures. The other steps are Codex's own.
+/// Words text, reasoning, calls, usage and failures. A raw item sets members of the last choice,
+/// such as `finish_reason`. The other steps are Codex's own.
 class ChatEncoder : public ResponseEncoder {
 public:
   explicit ChatEncoder(std::size_t serial) : serial_(serial) {}
@@ -25,6 +26,10 @@ public:
                      usage_ = usage;
                      return std::string();
                    },
+                   [&](const script::RawItem& raw) {
+                     last_choice_ = raw.item;
+                     return std::string();
+                   },
                    [&](const script::Fail& fail) {
                      return event({{"error", {{"code", fail.code}, {"message", fail.message}}}});
                    },
@@ -33,8 +38,9 @@ public:
   }
 
   std::string end() override {
-    json::object last =
-        chunk({{"delta", json::object()}, {"finish_reason", calls_ > 0 ? "tool_calls" : "stop"}});
+    last_choice_.emplace("delta", json::object());
+    last_choice_.emplace("finish_reason", calls_ > 0 ? "tool_calls" : "stop");
+    json::object last = chunk(last_choice_);
     last["usage"] = {{"prompt_tokens", usage_.input}, {"completion_tokens", usage_.output}};
     return event(std::move(last)) + "data: [DONE]\n\n";
   }
@@ -76,6 +82,7 @@ private:
   std::size_t serial_;
   std::size_t calls_ = 0;
   script::Usage usage_;
+  json::object last_choice_;
 };
 
 void read_message(std::string_view role, std::string text, ModelRequest& request) {

@@ -66,8 +66,9 @@ public:
   virtual void active(Done<std::set<std::string>> done) const = 0;
   /// Why the model call is being tried again; empty if it is not.
   virtual void retry_reason(Id session, Done<std::string> done) const = 0;
-  /// The last few, oldest first. None if the session is gone.
-  virtual void messages(Id session, Done<std::optional<std::vector<Message>>> done) const = 0;
+  /// The last `count`, oldest first. None if the session is gone.
+  virtual void messages(Id session, int count,
+                        Done<std::optional<std::vector<Message>>> done) const = 0;
   virtual void message(Id session, Id message, Done<std::optional<Message>> done) const = 0;
 
   virtual void permissions(Done<std::vector<Permission>> done) const = 0;

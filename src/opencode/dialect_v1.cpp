@@ -222,9 +222,9 @@ public:
     api_.get("/session/status", read, done);
   }
 
-  void messages(Id session, Done<Messages> done) const override {
+  void messages(Id session, int count, Done<Messages> done) const override {
     const auto read = [](const Field& body) { return body.each(read_message); };
-    api_.find(path(session, cat("/message?limit=", kMessageWindow)), read, done);
+    api_.find(path(session, cat("/message?limit=", count)), read, done);
   }
 
   void message(Id session, Id message, Done<std::optional<Message>> done) const override {

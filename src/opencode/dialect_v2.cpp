@@ -242,9 +242,9 @@ public:
     api_.get(path(session, "/message?limit=1&order=desc"), unwrap(read), done);
   }
 
-  void messages(Id session, Done<Messages> done) const override {
-    api_.find(path(session, cat("/message?order=desc&limit=", kMessageWindow)),
-              unwrap(read_newest_first), done);
+  void messages(Id session, int count, Done<Messages> done) const override {
+    api_.find(path(session, cat("/message?order=desc&limit=", count)), unwrap(read_newest_first),
+              done);
   }
 
   void message(Id session, Id message, Done<std::optional<Message>> done) const override {

@@ -11,15 +11,17 @@ using Messages = std::vector<Message>;
 
 TaskReport report_from(const TaskRecord& task, const Ending& ending, const Messages& messages) {
   TaskReport report{task, ending.status};
-  std::vector<std::string_view> texts;
+  std::string text;
+  std::string_view joint;
   for (const auto& id : ending.message_ids) {
     const Message& message = *std::ranges::find(messages, id, &Message::id);
     if (message.kind == Message::Kind::kReply && !message.text.empty()) {
-      texts.push_back(message.text);
+      text.append(joint).append(message.text);
+      joint = message.is_cut() ? "" : "\n\n";
     }
-    if (!message.error.empty()) report.error = message.error;
+    if (!message.error.empty() && ending.status != Status::kCompleted) report.error = message.error;
   }
-  if (ending.status == Status::kCompleted || !texts.empty()) report.output = join(texts, "\n\n");
+  if (ending.status == Status::kCompleted || !text.empty()) report.output = std::move(text);
   if (!ending.cause.empty()) report.error = ending.cause;
   return report;
 }

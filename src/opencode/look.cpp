@@ -7,6 +7,8 @@ namespace {
 
 /// How long an idle session may leave a message unanswered.
 constexpr Duration kStartLimit = 60s;
+/// For an answer in many parts.
+constexpr int kWidestWindow = 200;
 
 using Messages = std::vector<Message>;
 
@@ -36,9 +38,10 @@ void weigh(const ServerPtr& server, const TaskRecord& task, const Messages& mess
       }));
 }
 
-void look_at_rest(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done) {
+void look_at_rest(const ServerPtr& server, const TaskRecord& task, int window,
+                  const Done<Sight>& done) {
   server->dialect().messages(
-      task.session_id, then(done, [=](const std::optional<Messages>& last) {
+      task.session_id, window, then(done, [=](const std::optional<Messages>& last) {
         if (!last)
           return done(Quiet{{Status::kFailed, {}, "The session was deleted in OpenCode."}, true});
         if (std::ranges::count(*last, task.prompt_id, &Message::id) > 0) {
@@ -50,6 +53,10 @@ void look_at_rest(const ServerPtr& server, const TaskRecord& task, const Done<Si
               Messages ours = prompt ? *last : Messages();
               std::erase_if(
                   ours, [&](const Message& one) { return one.created_at < prompt->created_at; });
+              if (window < kWidestWindow &&
+                  may_lack_start(ours, judge(ours, task.prompt_id).ending)) {
+                return look_at_rest(server, task, kWidestWindow, done);
+              }
               weigh(server, task, ours, done);
             }));
       }));
@@ -60,7 +67,7 @@ void look_at_rest(const ServerPtr& server, const TaskRecord& task, const Done<Si
 void look_at(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done) {
   server->activity(then(done, [server, task, done](const Server::Activity& activity) {
     if (is_busy(activity, task.session_id)) return look_at_work(server, task, done);
-    look_at_rest(server, task, done);
+    look_at_rest(server, task, kMessageWindow, done);
   }));
 }
 

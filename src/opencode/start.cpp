@@ -95,7 +95,9 @@ private:
     if (project_.records.has_open_task(candidates_.front())) return pass_over_busy();
     together({[&](const Done<>& done) { server_->activity(into(activity_, done)); },
               [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); },
-              [&](const Done<>& done) { dialect().messages(session_id_, into(messages_, done)); }},
+              [&](const Done<>& done) {
+                dialect().messages(session_id_, kMessageWindow, into(messages_, done));
+              }},
              next(&Start::take));
   }
 

@@ -90,7 +90,17 @@ struct Message {
   /// The size of the context after a reply.
   std::int64_t tokens = 0;
   std::vector<ToolCall> calls;
+
+  /// Whether this reply broke off, so that the next one may go on with its text.
+  bool is_cut() const {
+    return kind == Kind::kReply && calls.empty() &&
+           (finish == "length" || finish == "unknown" || finish == "error" || !error.empty());
+  }
 };
+
+/// How many of a session's last messages are read at first: enough for an answer, a summary after
+/// it and a further answer. Each may hold long tool output.
+inline constexpr int kMessageWindow = 8;
 
 /// A request for approval.
 struct Permission {

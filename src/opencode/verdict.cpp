@@ -17,8 +17,12 @@ public:
   void take(const Message& message) {
     if (message.kind == Kind::kReply) {
       // 1.x may summarise after the answer, and then have the model say something more.
-      if (!summarised_) answers_.clear();
-      if (is_final(message)) answers_.push_back(message.id);
+      if (!summarised_ && !cut()) answers_.clear();
+      if (is_final(message) || (message.is_cut() && !message.text.empty())) {
+        answers_.push_back(message.id);
+      } else if (!summarised_ && !message.is_cut()) {
+        answers_.clear();
+      }
       reply_ = &message;
       failure_ = nullptr;
       unanswered_ = false;
@@ -39,8 +43,16 @@ public:
 private:
   bool answered() const { return reply_ != nullptr && is_final(*reply_); }
 
+  bool cut() const { return reply_ != nullptr && reply_->is_cut(); }
+
   Ending ending() const {
-    if (failure_ != nullptr) return {Status::kFailed, {failure_->id}};
+    if (failure_ != nullptr) {
+      Ending failed{Status::kFailed};
+      if (cut()) failed.message_ids = answers_;
+      std::erase(failed.message_ids, failure_->id);
+      failed.message_ids.push_back(failure_->id);
+      return failed;
+    }
     if (reply_ == nullptr) return {Status::kFailed, {}, "OpenCode never answered the prompt."};
     if (!answered()) return {Status::kFailed, {}, "OpenCode stopped before it had an answer."};
     if (reply_->finish == "length") {
@@ -78,6 +90,12 @@ Verdict judge(std::span<const Message> last, const std::string& prompt_id) {
     reading.take(*next);
   }
   return reading.verdict();
+}
+
+bool may_lack_start(std::span<const Message> last, const Ending& ending) {
+  const auto first = std::ranges::find(last, Kind::kReply, &Message::kind);
+  if (first == last.end()) return false;
+  return first->is_cut() || std::ranges::count(ending.message_ids, first->id) > 0;
 }
 
 std::int64_t context_size(std::span<const Message> last) {

@@ -8,10 +8,6 @@
 // What the two dialects share.
 namespace shim::opencode {
 
-/// How many of a session's last messages are read: enough for an answer, a summary after it and a
-/// further answer. Each may hold long tool output.
-inline constexpr int kMessageWindow = 8;
-
 /// With a title given, OpenCode spends no model call on one.
 inline constexpr std::string_view kSessionTitle = "Tasks from codex-mcp-shim";
 
