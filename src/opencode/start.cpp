@@ -35,10 +35,14 @@ std::string prompt_text(const TaskRequest& request) {
 /// One start, under the lock on sessions. Its pending request keeps it alive.
 class Start : public std::enable_shared_from_this<Start> {
 public:
-  Start(Project& project, TaskRequest request, Done<TaskRecord> done)
-      : project_(project), request_(std::move(request)), done_(std::move(done)) {}
+  Start(Project& project, TaskRequest request, std::function<bool()> wanted, Done<TaskRecord> done)
+      : project_(project),
+        request_(std::move(request)),
+        wanted_(std::move(wanted)),
+        done_(std::move(done)) {}
 
   void run() {
+    if (!wanted_()) return give_up();
     auto settings = project_.records.settings();
     if (!settings) return done_(settings.error());
     settings_ = std::move(*settings);
@@ -57,7 +61,19 @@ private:
   const Dialect& dialect() const { return server_->dialect(); }
 
   Done<> next(void (Start::*step)()) {
-    return then(done_, [self = shared_from_this(), step] { ((*self).*step)(); });
+    return then(done_, [self = shared_from_this(), step] {
+      if (!self->wanted_()) return self->give_up();
+      ((*self).*step)();
+    });
+  }
+
+  /// A session that was just made has no record, so nothing else would ever delete it.
+  void give_up() {
+    const auto end = [done = done_](const Result<>& /*nobody listens*/) {
+      done(Error{"The call was cancelled."});
+    };
+    if (session_id_.empty() || !candidates_.empty()) return end({});
+    dialect().remove(session_id_, end);
   }
 
   void read_catalog() {
@@ -147,6 +163,7 @@ private:
 
   Project& project_;
   TaskRequest request_;
+  std::function<bool()> wanted_;
   Done<TaskRecord> done_;
   Settings settings_;
   ServerPtr server_;
@@ -163,9 +180,10 @@ private:
 
 }  // namespace
 
-void start_task(Project& project, const TaskRequest& request, const Done<TaskRecord>& done) {
-  project.locks.holding(Locks::Name::kSessions, done, [&project, request](Done<TaskRecord> unlock) {
-    std::make_shared<Start>(project, request, std::move(unlock))->run();
+void start_task(Project& project, const TaskRequest& request, const std::function<bool()>& wanted,
+                const Done<TaskRecord>& done) {
+  project.locks.holding(Locks::Name::kSessions, done, [=, &project](Done<TaskRecord> unlock) {
+    std::make_shared<Start>(project, request, wanted, std::move(unlock))->run();
   });
 }
 

@@ -16,6 +16,8 @@ struct TaskRequest {
 };
 
 /// Is done once OpenCode holds the prompt, so that the task no longer depends on this process.
-void start_task(Project& project, const TaskRequest& request, const Done<TaskRecord>& done);
+/// If `wanted` gives false before the prompt is sent, there is no task.
+void start_task(Project& project, const TaskRequest& request, const std::function<bool()>& wanted,
+                const Done<TaskRecord>& done);
 
 }  // namespace shim::opencode

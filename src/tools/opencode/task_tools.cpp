@@ -37,11 +37,11 @@ mcp::Arguments<Args> with_start_options(mcp::Arguments<Args> arguments) {
                 "Asks OpenCode to run independent parts as background sub-agents, or not to.");
 }
 
-/// Giving up on the call ends the wait alone: a task outlives its client.
-WatchPlan plan_for(mcp::Call& call, Duration limit) {
+/// Giving up on the call stops no task that has started: a task outlives its client.
+std::function<bool()> until_cancelled(mcp::Call& call) {
   const auto wanted = std::make_shared<bool>(true);
   call.on_cancel([wanted] { *wanted = false; });
-  return {.limit = limit, .wanted = [wanted] { return *wanted; }};
+  return [wanted] { return *wanted; };
 }
 
 void watch(Project& project, const std::string& task_id, const WatchPlan& plan,
@@ -61,13 +61,13 @@ void start(Project& project, const TaskRequest& request, bool wait, const mcp::C
                                                  mcp::kBadArguments));
   }
   const Instant deadline = project.loop.now() + kRunLimit;
-  start_task(project, request, [&project, wait, deadline, call](const Result<TaskRecord>& task) {
+  const auto wanted = until_cancelled(*call);
+  start_task(project, request, wanted, [=, &project](const Result<TaskRecord>& task) {
     if (!task) return fail(*call, task.error());
     if (!wait) return call->finish(mcp::ToolResult::of(task_json({*task})));
     const auto left = std::chrono::ceil<Duration>(deadline - project.loop.now());
-    WatchPlan plan = plan_for(*call, std::max(left, 0ms));
-    plan.just_started = true;
-    watch(project, task->id, plan, call);
+    watch(project, task->id, {.limit = std::max(left, 0ms), .just_started = true, .wanted = wanted},
+          call);
   });
 }
 
@@ -81,7 +81,7 @@ void act(Project& project, const TaskArguments& args, const mcp::CallPtr& call) 
   const std::string task_id = lower(args.task_id);
   if (args.action == Action::kCancel) return cancel_task(project, task_id, answer(call, task_json));
   const std::chrono::seconds limit(args.action == Action::kWait ? args.wait_seconds : 0);
-  watch(project, task_id, plan_for(*call, limit), call);
+  watch(project, task_id, {.limit = limit, .wanted = until_cancelled(*call)}, call);
 }
 
 }  // namespace
