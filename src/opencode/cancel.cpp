@@ -84,12 +84,21 @@ void stop_session(Project& project, const TaskRecord& task, bool was_open, const
   (*server)->dialect().await_abortable(task.session_id, task.started_at, then(done, rounds));
 }
 
+/// A hung server is not asked, so that its tasks can still be cancelled and it can be shut down.
+void refresh_task(Project& project, const std::string& task_id, const Done<TaskRecord>& done) {
+  project.supervisor.is_hung(then(done, [=, &project](bool hung) {
+    if (hung) return done(project.records.task(task_id));
+    watch_task(project, task_id, {.with_texts = false},
+               then(done, [done](const TaskReport& report) { done(report.task); }));
+  }));
+}
+
 /// The record comes first, so that no watcher reports what the stop leaves behind.
 void cancel(Project& project, const std::string& task_id, bool even_if_ended,
             const Done<TaskReport>& done) {
-  watch_task(
-      project, task_id, {.with_texts = false}, then(done, [=, &project](const auto& before) {
-        const bool was_open = !before.task.ending;
+  refresh_task(
+      project, task_id, then(done, [=, &project](const TaskRecord& before) {
+        const bool was_open = !before.ending;
         record_ending(
             project, task_id, {Status::kCancelled}, then(done, [=, &project](const auto& task) {
               const TaskReport report{task, task.ending.value_or(Ending{}).status};

@@ -64,6 +64,8 @@ public:
 
   /// The sessions that work or wait for an answer.
   virtual void active(Done<std::set<std::string>> done) const = 0;
+  /// Fails unless the server can tell them within `limit`.
+  virtual void probe(Duration limit, Done<> done) const = 0;
   /// Why the model call is being tried again; empty if it is not.
   virtual void retry_reason(Id session, Done<std::string> done) const = 0;
   /// The last `count`, oldest first. None if the session is gone.

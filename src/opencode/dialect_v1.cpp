@@ -215,6 +215,10 @@ public:
     api_.get("/session/status", read_active, done);
   }
 
+  void probe(Duration limit, Done<> done) const override {
+    api_.send({"GET", "/session/status", {}, limit}, done);
+  }
+
   void retry_reason(Id session, Done<std::string> done) const override {
     const auto read = [session](const Field& all) {
       return all[session]["type"].text() == "retry" ? error_text(all[session]) : "";

@@ -234,6 +234,10 @@ public:
     api_.get("/api/session/active", unwrap(read_active), done);
   }
 
+  void probe(Duration limit, Done<> done) const override {
+    api_.send({"GET", "/api/session/active", {}, limit}, done);
+  }
+
   void retry_reason(Id session, Done<std::string> done) const override {
     const auto read = [](const Field& last) {
       return join(last.each([](const Field& one) { return error_text(one["retry"]["error"]); }),

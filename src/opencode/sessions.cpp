@@ -11,17 +11,22 @@ namespace {
 using Ids = std::vector<std::string>;
 using IdSet = std::set<std::string>;
 
+IdSet with_open_tasks(const Project& project, const std::vector<SessionRecord>& sessions) {
+  IdSet open;
+  for (const SessionRecord& session : sessions) {
+    if (project.records.has_open_task(session)) open.insert(session.id);
+  }
+  return open;
+}
+
 /// The primary sessions at work on the server, and those of `sessions` whose task is not over.
 void find_active(Project& project, const std::vector<SessionRecord>& sessions,
                  const Done<IdSet>& done) {
   settle_tasks(project, sessions, then(done, [&project, sessions, done] {
                  const Done<Server::Activity> add_open =
                      then(done, [=, &project](const auto& activity) {
-                       IdSet active;
+                       IdSet active = with_open_tasks(project, sessions);
                        for (const auto& [session, root] : activity) active.insert(root);
-                       for (const SessionRecord& session : sessions) {
-                         if (project.records.has_open_task(session)) active.insert(session.id);
-                       }
                        done(std::move(active));
                      });
                  const auto server = project.supervisor.running();
@@ -60,6 +65,12 @@ void remove_unused(Project& project, const Ids& ids, Hours span, const Done<Ids>
       done(*removed);
     });
   }));
+}
+
+void stop_if_idle(Project& project, bool hung, const Done<bool>& done, const IdSet& active) {
+  if (active.empty()) return project.supervisor.stop(hung, done);
+  done(Error{cat(hung ? "The server does not answer, and may be" : "The server is", " busy with `",
+                 join(active, "`, `"), "`. Wait for those sessions, or cancel them.")});
 }
 
 }  // namespace
@@ -109,12 +120,12 @@ void clean_up(Project& project, const Done<Ids>& done) {
 
 void shut_down(Project& project, const Done<bool>& done) {
   project.locks.holding(Locks::Name::kSessions, done, [&project](const Done<bool>& unlock) {
-    find_active(project, project.records.sessions(),
-                then(unlock, [=, &project](const IdSet& active) {
-                  if (active.empty()) return project.supervisor.stop(unlock);
-                  unlock(Error{cat("The server is busy with `", join(active, "`, `"),
-                                   "`. Wait for those sessions, or cancel them.")});
-                }));
+    project.supervisor.is_hung(then(unlock, [&project, unlock](bool hung) {
+      const auto sessions = project.records.sessions();
+      const auto stop = std::bind_front(stop_if_idle, std::ref(project), hung, unlock);
+      if (hung) return stop(with_open_tasks(project, sessions));
+      find_active(project, sessions, then(unlock, stop));
+    }));
   });
 }
 

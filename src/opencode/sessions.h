@@ -20,7 +20,7 @@ void delete_session(Project& project, const std::string& session_id, const Done<
 /// Deletes the idle sessions that nobody has used for `cleanup_days`, and gives their ids.
 void clean_up(Project& project, const Done<std::vector<std::string>>& done);
 
-/// Says whether there was a server. A busy one is an error.
+/// Says whether there was a server. A busy one is an error; a hung one is judged by our records.
 void shut_down(Project& project, const Done<bool>& done);
 
 }  // namespace shim::opencode

@@ -14,10 +14,13 @@ namespace {
 constexpr Duration kGlance = 20ms;
 constexpr Duration kServerStartLimit = 60s;
 constexpr Duration kServerStopLimit = 10s;
+constexpr Duration kHungAfter = 5s;
+constexpr Duration kHungStopLimit = 500ms;
 
-void await_end(Scheduler& scheduler, const os::ProcessMark& process, const Done<bool>& done) {
+void await_end(Scheduler& scheduler, const os::ProcessMark& process, Duration limit,
+               const Done<bool>& done) {
   const auto gone = [process](const Done<bool>& next) { next(!os::still_runs(process)); };
-  retry(scheduler, kGlance, kServerStopLimit, gone, done);
+  retry(scheduler, kGlance, limit, gone, done);
 }
 
 std::string printed(const std::filesystem::path& log) {
@@ -46,16 +49,26 @@ void Supervisor::ensure(const Done<ServerPtr>& done) {
     const Done<ServerPtr> publish = [this, unlock](const Result<ServerPtr>& server) {
       const auto saved = server ? records_.save((*server)->record()) : server.error();
       if (saved) return unlock(server_ = *server);
-      end_process(
-          [unlock, saved](const Result<bool>& /*second to the cause*/) { unlock(saved.error()); });
+      end_process(kServerStopLimit, [unlock, saved](const Result<bool>& /*second to the cause*/) {
+        unlock(saved.error());
+      });
     };
     find_program(
         loop_, then(publish, [this, publish](const Program& program) { start(program, publish); }));
   });
 }
 
-void Supervisor::stop(const Done<bool>& done) {
-  locks_.holding(Locks::Name::kServer, done, std::bind_front(&Supervisor::end_process, this));
+void Supervisor::is_hung(const Done<bool>& done) {
+  const auto server = running();
+  if (!server) return done(server.error());
+  if (!*server) return done(false);
+  (*server)->dialect().probe(kHungAfter, [done](const Result<>& answered) { done(!answered); });
+}
+
+void Supervisor::stop(bool hung, const Done<bool>& done) {
+  locks_.holding(
+      Locks::Name::kServer, done,
+      std::bind_front(&Supervisor::end_process, this, hung ? kHungStopLimit : kServerStopLimit));
 }
 
 /// Only a running server can tell which agents override the floor; then it takes a second start.
@@ -72,27 +85,28 @@ void Supervisor::start(const Program& program, const Done<ServerPtr>& done) {
 /// First it ends any server that was left half started.
 void Supervisor::launch(const Program& program, const std::vector<std::string>& agents,
                         const Done<ServerPtr>& done) {
-  end_process(then(done, [this, program, agents, done] {
-    if (const auto made = os::make_private_folder(log_.parent_path()); !made) {
-      return done(made.error());
-    }
-    const std::string password = os::random_token();
-    os::Command serve = serve_command(program, directory_, password);
-    auto guarded = install_shell_guard(plugin_);
-    if (guarded) guarded = add_config(serve, program, {plugin_, agents});
-    if (!guarded) return done(guarded.error());
-    const auto pid = os::start_detached(serve, log_);
-    if (!pid) return done(pid.error());
-    const auto process = os::mark_of(*pid);
-    if (!process) return done(start_failure("ended at once"));
-    // On record at once, so that it is found even if we die now.
-    const ServerRecord record{*process, {0, password}, program.major_version, log_.string()};
-    if (const auto saved = records_.save(record); !saved) {
-      os::kill_detached(*process);
-      return done(saved.error());
-    }
-    await_port(record, done);
-  }));
+  end_process(
+      kServerStopLimit, then(done, [this, program, agents, done] {
+        if (const auto made = os::make_private_folder(log_.parent_path()); !made) {
+          return done(made.error());
+        }
+        const std::string password = os::random_token();
+        os::Command serve = serve_command(program, directory_, password);
+        auto guarded = install_shell_guard(plugin_);
+        if (guarded) guarded = add_config(serve, program, {plugin_, agents});
+        if (!guarded) return done(guarded.error());
+        const auto pid = os::start_detached(serve, log_);
+        if (!pid) return done(pid.error());
+        const auto process = os::mark_of(*pid);
+        if (!process) return done(start_failure("ended at once"));
+        // On record at once, so that it is found even if we die now.
+        const ServerRecord record{*process, {0, password}, program.major_version, log_.string()};
+        if (const auto saved = records_.save(record); !saved) {
+          os::kill_detached(*process);
+          return done(saved.error());
+        }
+        await_port(record, done);
+      }));
 }
 
 void Supervisor::await_port(const ServerRecord& record, const Done<ServerPtr>& done) {
@@ -109,7 +123,7 @@ void Supervisor::await_port(const ServerRecord& record, const Done<ServerPtr>& d
         }));
 }
 
-void Supervisor::end_process(const Done<bool>& done) {
+void Supervisor::end_process(Duration grace, const Done<bool>& done) {
   const auto stored = records_.server();
   if (!stored) return done(stored.error());
   const os::ProcessMark process = stored->value_or(ServerRecord{}).process;
@@ -120,9 +134,9 @@ void Supervisor::end_process(const Done<bool>& done) {
     done(ran);
   });
   os::terminate_detached(process);
-  await_end(loop_, process, then(done, [this, process, finish] {
+  await_end(loop_, process, grace, then(done, [this, process, finish] {
               os::kill_detached(process);
-              await_end(loop_, process, finish);
+              await_end(loop_, process, kServerStopLimit, finish);
             }));
 }
 

@@ -25,15 +25,18 @@ public:
   /// The running server, else a new one.
   void ensure(const Done<ServerPtr>& done);
 
-  /// Says whether there was one to stop.
-  void stop(const Done<bool>& done);
+  /// Whether a server runs that cannot say what it is doing.
+  void is_hung(const Done<bool>& done);
+
+  /// Says whether there was one to stop. A `hung` one gets little time to end by itself.
+  void stop(bool hung, const Done<bool>& done);
 
 private:
   void start(const Program& program, const Done<ServerPtr>& done);
   void launch(const Program& program, const std::vector<std::string>& agents,
               const Done<ServerPtr>& done);
   void await_port(const ServerRecord& record, const Done<ServerPtr>& done);
-  void end_process(const Done<bool>& done);
+  void end_process(Duration grace, const Done<bool>& done);
   Error start_failure(std::string_view what) const;
 
   os::EventLoop& loop_;
