@@ -28,10 +28,13 @@ class Dialect {
 public:
   using Id = const std::string&;
 
-  /// Where the server reports what happens, and the names of the events that may end a wait.
+  /// Where the server reports what happens, and the types of the events that may end a wait.
   struct Events {
     std::string target;
-    std::vector<std::string_view> names;
+    std::vector<std::string_view> ends;
+    std::vector<std::string_view> asks;
+    /// The member of an event that holds its `sessionID`.
+    std::string_view payload;
   };
 
   virtual ~Dialect() = default;

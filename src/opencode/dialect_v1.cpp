@@ -131,7 +131,7 @@ public:
   }
 
   Events events() const override {
-    return {"/event", {"session.idle", "permission.asked", "question.asked"}};
+    return {"/event", {"session.idle"}, {"permission.asked", "question.asked"}, "properties"};
   }
 
   void models(Done<std::vector<Model>> done) const override {

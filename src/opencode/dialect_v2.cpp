@@ -148,7 +148,9 @@ public:
   Events events() const override {
     return {"/api/event",
             {"session.execution.succeeded", "session.execution.failed",
-             "session.execution.interrupted", "permission.asked", "form.created"}};
+             "session.execution.interrupted"},
+            {"permission.asked", "form.created"},
+            "data"};
   }
 
   void models(Done<std::vector<Model>> done) const override {

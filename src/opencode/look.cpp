@@ -9,6 +9,8 @@ namespace {
 constexpr Duration kStartLimit = 60s;
 /// For an answer in many parts.
 constexpr int kWidestWindow = 200;
+/// A prompt, a reply and, on 2.x, the mark of the end.
+constexpr int kPlainTurn = 3;
 
 using Messages = std::vector<Message>;
 
@@ -69,6 +71,23 @@ void look_at(const ServerPtr& server, const TaskRecord& task, const Done<Sight>&
     if (is_busy(activity, task.session_id)) return look_at_work(server, task, done);
     look_at_rest(server, task, kMessageWindow, done);
   }));
+}
+
+void look_after_turn(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done) {
+  const auto read = [=](std::optional<Messages> found) {
+    Messages last = std::move(found).value_or(Messages());
+    const auto prompt = std::ranges::find(last, task.prompt_id, &Message::id);
+    const bool plain =
+        prompt != last.end() && std::all_of(prompt, last.end(), [](const Message& one) {
+          return one.calls.empty() && !one.is_cut() && one.kind != Message::Kind::kSummary;
+        });
+    const Verdict verdict = judge(last, task.prompt_id);
+    if (!plain || verdict.unanswered || verdict.ending.status != Status::kCompleted) {
+      return look_at(server, task, done);
+    }
+    done(Quiet{verdict.ending, true, std::move(last)});
+  };
+  server->dialect().messages(task.session_id, kPlainTurn, then(done, read));
 }
 
 }  // namespace shim::opencode

@@ -2,13 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-
 namespace shim::opencode {
 namespace {
-
-/// Longer than any event's name, which may be split between two reads.
-constexpr std::size_t kOverlap = 64;
 
 void read_catalog(const ServerPtr& server, const std::shared_ptr<Catalog>& catalog,
                   const Done<>& done) {
@@ -71,8 +66,8 @@ void Server::activity(const Done<Activity>& done) {
   }));
 }
 
-Server::Subscription Server::on_change(std::function<void()> action) {
-  auto subscription = std::make_shared<std::function<void()>>(std::move(action));
+Server::Subscription Server::on_change(OnChange action) {
+  auto subscription = std::make_shared<OnChange>(std::move(action));
   std::erase_if(subscribers_, [](const auto& subscriber) { return subscriber.expired(); });
   subscribers_.push_back(subscription);
   return subscription;
@@ -80,6 +75,7 @@ Server::Subscription Server::on_change(std::function<void()> action) {
 
 void Server::listen() {
   if (std::exchange(listening_, true)) return;
+  unended_line_.clear();
   HttpRequest stream{"GET", dialect_->events().target};
   stream.on_body = [self = shared_from_this()](std::string_view bytes) { self->on_events(bytes); };
   exchange(api_.loop(), record_.endpoint, std::move(stream),
@@ -87,14 +83,27 @@ void Server::listen() {
 }
 
 void Server::on_events(std::string_view bytes) {
-  last_bytes_ += bytes;
-  const bool changed = std::ranges::any_of(dialect_->events().names, [this](std::string_view name) {
-    return contains(last_bytes_, name);
-  });
-  last_bytes_.erase(0, last_bytes_.size() - std::min(last_bytes_.size(), changed ? 0 : kOverlap));
-  if (!changed) return;
+  for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
+    on_event(std::exchange(unended_line_, {}).append(bytes.substr(0, end)));
+    bytes.remove_prefix(end + 1);
+  }
+  unended_line_ += bytes;
+}
+
+void Server::on_event(std::string_view line) {
+  constexpr std::string_view kData = "data:";
+  const auto event =
+      line.starts_with(kData) ? parse_json(line.substr(kData.size())) : json::value();
+  if (!event) return;
+  std::string ignored;
+  const Field fields(*event, ignored);
+  const std::string type = fields["type"].text();
+  const Dialect::Events events = dialect_->events();
+  const bool ends = std::ranges::count(events.ends, type) > 0;
+  if (!ends && std::ranges::count(events.asks, type) == 0) return;
+  const std::string ended = ends ? fields[events.payload]["sessionID"].text() : "";
   for (const auto& subscriber : std::vector(subscribers_)) {
-    if (const auto action = subscriber.lock()) (*action)();
+    if (const auto action = subscriber.lock()) (*action)(ended);
   }
 }
 

@@ -13,8 +13,10 @@ public:
   using CatalogPtr = std::shared_ptr<const Catalog>;
   /// Each active session, with the primary session that it works for.
   using Activity = std::map<std::string, std::string>;
+  /// Gets the session whose turn has ended; empty if something was asked.
+  using OnChange = std::function<void(const std::string& ended)>;
   /// Destroying it ends the calls.
-  using Subscription = std::shared_ptr<std::function<void()>>;
+  using Subscription = std::shared_ptr<OnChange>;
 
   Server(os::EventLoop& loop, const Records& records, ServerRecord record);
 
@@ -32,13 +34,14 @@ public:
 
   /// Calls `action` soon after a turn ends or asks for something. Calls may be missed or needless:
   /// they only shorten waits.
-  [[nodiscard]] Subscription on_change(std::function<void()> action);
+  [[nodiscard]] Subscription on_change(OnChange action);
 
   /// Opens the stream of events, unless it is open.
   void listen();
 
 private:
   void on_events(std::string_view bytes);
+  void on_event(std::string_view line);
 
   ServerRecord record_;
   Api api_;
@@ -47,8 +50,8 @@ private:
   Instant catalog_read_;
   std::map<std::string, std::string> roots_;
   bool listening_ = false;
-  std::string last_bytes_;
-  std::vector<std::weak_ptr<std::function<void()>>> subscribers_;
+  std::string unended_line_;
+  std::vector<std::weak_ptr<OnChange>> subscribers_;
 };
 
 using ServerPtr = std::shared_ptr<Server>;

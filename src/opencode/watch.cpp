@@ -28,9 +28,10 @@ public:
         done_(std::move(done)) {}
 
   void start() {
+    if (auto task = project_.records.task(task_.id)) task_ = std::move(*task);
     const auto server = project_.supervisor.running();
     if (server && *server && plan_.limit > 0s) {
-      subscription_ = (*server)->on_change([this] { on_change(); });
+      subscription_ = (*server)->on_change([this](const std::string& ended) { on_change(ended); });
     }
     look_after(plan_.just_started ? std::min(kFirstLook, plan_.limit) : 0s);
   }
@@ -40,7 +41,8 @@ private:
     timer_ = project_.loop.after(pause, [self = shared_from_this()] { self->look(); });
   }
 
-  void on_change() {
+  void on_change(const std::string& ended) {
+    if (!ended.empty() && ended == task_.session_id) turn_ended_ = true;
     pause_ = kShortestPause;
     if (timer_.pending() && !doubted_) look_after(0s);
   }
@@ -59,7 +61,8 @@ private:
       return end({Status::kFailed, {}, std::string(kServerDied)}, {});
     }
     if (subscription_) server_->listen();
-    look_at(server_, task_, std::bind_front(&Watch::on_sight, shared_from_this()));
+    const auto how = std::exchange(turn_ended_, false) ? look_after_turn : look_at;
+    how(server_, task_, std::bind_front(&Watch::on_sight, shared_from_this()));
   }
 
   void on_sight(Result<Sight> sight) {
@@ -80,6 +83,7 @@ private:
     }
     const auto left = std::chrono::ceil<Duration>(deadline_ - project_.loop.now());
     if (left <= 0s) return report_unfinished();
+    if (turn_ended_) return look_after(0s);
     look_after(std::min(left, std::exchange(pause_, std::min(pause_ * 2, kLongestPause))));
   }
 
@@ -122,6 +126,8 @@ private:
   Timer timer_;
   Duration pause_ = kFirstLook;
   int failures_ = 0;
+  /// Whether an event has said so since the last look began.
+  bool turn_ended_ = false;
   /// The ending that the last look saw.
   std::optional<Ending> doubted_;
 };
