@@ -23,6 +23,14 @@ json::object& as_object(json::value& value) {
   return value.is_object() ? value.get_object() : value.emplace_object();
 }
 
+/// Given any plugin, 1.x first installs a package from npm, and with no network it would try for
+/// over a minute. The plugin removes these again, by their odd spelling, so no command gets them.
+void hurry_npm(os::Command& serve) {
+  if (os::env("OPENCODE_PURE")) return;
+  serve.env["NPM_CONFIG_fetch_retries"] = "0";
+  serve.env["NPM_CONFIG_fetch_timeout"] = "20000";
+}
+
 }  // namespace
 
 Result<> add_config(os::Command& serve, const Program& program, const ConfigAdditions& additions) {
@@ -40,6 +48,7 @@ Result<> add_config(os::Command& serve, const Program& program, const ConfigAddi
       (is_v1 ? additions.plugin / "index.js" : additions.plugin).string());
 
   if (is_v1) {
+    hurry_npm(serve);
     // A rejection takes the session's other requests along with no reason, which would end the
     // turn.
     as_object(config["experimental"])["continue_loop_on_deny"] = true;

@@ -33,7 +33,11 @@ function check(tool, input) {
 export default {
   id: "codex-mcp-shim",
   // 1.x
-  server: async () => ({ "tool.execute.before": async (call, { args }) => check(call.tool, args) }),
+  async server() {
+    delete process.env.NPM_CONFIG_fetch_retries
+    delete process.env.NPM_CONFIG_fetch_timeout
+    return { "tool.execute.before": async (call, { args }) => check(call.tool, args) }
+  },
   // 2.x
   async setup(opencode) {
     await opencode.tool.hook("execute.before", async (call) => check(call.tool, call.input))
