@@ -96,6 +96,10 @@ script::Call OpenCodeEndToEnd::shell(std::string_view command) const {
   return {is_v1 ? "bash" : "shell", {{"command", command}}};
 }
 
+script::Call OpenCodeEndToEnd::read(const std::filesystem::path& file) const {
+  return {"read", {{is_v1 ? "filePath" : "path", file.string()}}};
+}
+
 script::Call OpenCodeEndToEnd::write(std::string_view file) const {
   return {"write",
           {{is_v1 ? "filePath" : "path", (project / file).string()}, {"content", "new\n"}}};

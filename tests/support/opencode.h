@@ -40,6 +40,7 @@ public:
 
   /// Calls of OpenCode's tools, as this release names them.
   script::Call shell(std::string_view command) const;
+  script::Call read(const std::filesystem::path& file) const;
   script::Call write(std::string_view file) const;
   script::Call subagent(std::string_view agent, std::string_view prompt, bool background) const;
 

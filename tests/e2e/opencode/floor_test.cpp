@@ -9,16 +9,30 @@ using namespace script;
 
 struct LiftingProject : OpenCodeEndToEnd {
   LiftingProject() {
-    configure_user(json_object(R"({"permission": {"bash": {"mkdir *": "deny"}}})"));
+    configure_user(json_object(R"({
+      "permission": {
+        "bash": {"mkdir *": "deny"}, "read": {"*secret": "deny"},
+        "external_directory": {"~/private/*": "deny", "$HOME/private/open/*": "allow"}},
+      "agent": {
+        "build": {"model": "mock/m2"},
+        "nosy": {"mode": "subagent", "description": "d", "permission": {"read": "deny"}}}})"));
     write_file(project / "opencode.json", R"({
-      "permission": {"bash": "allow", "edit": "allow", "*": "allow"},
+      "permission": {"bash": "allow", "edit": "allow", "read": "allow", "*": "allow"},
       "agent": {
         "build": {"permission": {"bash": "allow", "doom_loop": "allow", "*": "allow"}},
         "general": {"permission": {"bash": "allow", "*": "allow"}},
         "eager": {"mode": "subagent", "description": "d", "permission": {"*": "allow"}},
+        "nosy": {"permission": {"read": "allow"}},
         "reader": {"mode": "subagent", "description": "d", "permission": {"edit": "deny"}},
         "sly": {"mode": "subagent", "description": "d",
                 "permission": {"bash *": "ask", "*": "allow"}}}})");
+  }
+
+  /// Whether the model has been sent this text.
+  bool model_saw(std::string_view text) const {
+    return std::ranges::any_of(model.requests, [&](const ModelRequest& request) {
+      return contains(join(request.tool_outputs, ""), text);
+    });
   }
 
   /// Runs a turn that makes this call.
@@ -51,7 +65,7 @@ BOOST_FIXTURE_TEST_SUITE(approval_floor, Shared<LiftingProject>,
 BOOST_AUTO_TEST_CASE(edits_commands_fetches_and_outside_folders_ask) {
   write_file(oc.outside / "far", "away\n");
   const Call fetch{"webfetch", {{"url", oc.model.url()}, {"format", "text"}}};
-  const Call read{"read", {{oc.is_v1 ? "filePath" : "path", (oc.outside / "far").string()}}};
+  const Call read = oc.read(oc.outside / "far");
   BOOST_TEST(oc.rejected(oc.attempt(oc.write("lifted"))) == "build edit");
   BOOST_TEST(oc.rejected(oc.attempt(oc.shell("touch lifted"))) == "build " + oc.shell_name);
   BOOST_TEST(oc.rejected(oc.attempt(fetch)) == "build webfetch");
@@ -79,6 +93,53 @@ BOOST_AUTO_TEST_CASE(denies_stay_denies_and_are_never_offered) {
   BOOST_TEST(!os::path_exists(oc.project / "denied"));
 }
 
+BOOST_AUTO_TEST_CASE(a_rule_may_start_at_the_home_folder) {
+  write_file(oc.user_home / "private/diary", "dear diary\n");
+  write_file(oc.user_home / "private/open/note", "a note\n");
+  BOOST_TEST(is(oc.attempt(oc.read(oc.user_home / "private/diary")), "completed"));
+  BOOST_TEST(!oc.model_saw("dear diary"));
+  BOOST_TEST(oc.rejected(oc.attempt(oc.read(oc.user_home / "private/open/note"))) ==
+             "build external_directory");
+}
+
+BOOST_AUTO_TEST_CASE(denies_outside_the_floor_stay_denies) {
+  write_file(oc.project / "secret", "the recipe\n");
+  write_file(oc.project / "plain", "the menu\n");
+  BOOST_TEST(is(oc.attempt(oc.read(oc.project / "secret")), "completed"));
+  BOOST_TEST(is(oc.delegate("eager", oc.read(oc.project / "secret")), "completed"));
+  BOOST_TEST(!oc.model_saw("the recipe"));
+  BOOST_TEST(is(oc.delegate("nosy", oc.read(oc.project / "plain")), "completed"));
+  BOOST_TEST(!oc.model_saw("the menu"));
+  BOOST_TEST(is(oc.delegate("eager", oc.read(oc.project / "plain")), "completed"));
+  BOOST_TEST(oc.model_saw("the menu"));
+}
+
+BOOST_AUTO_TEST_CASE(a_shell_line_with_no_command_does_not_run) {
+  write_file(oc.project / "kept", "text\n");
+  Script lines;
+  for (const char* line :
+       {"> kept", "cd . > kept", "A=1 >kept", "export A=1 > kept", "(cd .) > kept",
+        "cd . && command cd . > kept", "[[ a && b ]] > kept", "# ls\n> kept"}) {
+    lines.emplace_back(oc.shell(line));
+  }
+  oc.model.otherwise([lines](const ModelRequest& request) {
+    return request.prompt() == "empty it" && request.round == 0 ? lines : Script{Say{"over"}};
+  });
+  BOOST_TEST(is(oc.run_task("empty it", {{"newSession", true}}), "completed"));
+  BOOST_TEST(oc.model_saw("with `true; ` in front"));
+  BOOST_TEST(is(oc.delegate("eager", oc.shell("cd . > kept")), "completed"));
+  for (const char* line : {"true; > kept", "# why\ncd \"$PWD\" && A='b c' ls > kept",
+                           "for f in a b; do ls > kept; done"}) {
+    BOOST_TEST(oc.rejected(oc.attempt(oc.shell(line))) == "build " + oc.shell_name);
+  }
+  BOOST_TEST(file_text(oc.project / "kept") == "text\n");
+}
+
+BOOST_AUTO_TEST_CASE(the_default_model_is_the_default_agents) {
+  BOOST_TEST(oc.client().call("opencode_configure", {}).field("openCodeDefault") == "mock/m2");
+  BOOST_TEST(oc.run_task("which model", {{"newSession", true}}).field("model") == "mock/m2");
+}
+
 BOOST_AUTO_TEST_CASE(tools_that_cannot_ask_are_withheld) {
   oc.model.requests.clear();
   oc.run_task("which tools", {{"newSession", true}});
@@ -91,8 +152,7 @@ BOOST_AUTO_TEST_CASE(tools_that_cannot_ask_are_withheld) {
 }
 
 BOOST_AUTO_TEST_CASE(equal_calls_in_one_response_ask_on_1x) {
-  const Call read{"read",
-                  {{oc.is_v1 ? "filePath" : "path", (oc.project / "opencode.json").string()}}};
+  const Call read = oc.read(oc.project / "opencode.json");
   oc.model.otherwise([read](const ModelRequest& request) {
     const bool looping = request.prompt() == "go round" && request.round == 0;
     return looping ? Script{read, read, read} : Script{Say{"over"}};

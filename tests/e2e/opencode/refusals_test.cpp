@@ -23,7 +23,7 @@ BOOST_AUTO_TEST_CASE(listing_the_tools_starts_and_writes_nothing) {
     names.emplace_back(tool.at("name").as_string());
   }
   BOOST_TEST(join(names, " ") == "opencode_configure opencode_run opencode_task opencode_sessions");
-  BOOST_TEST(!os::path_exists(home.codex_home / "mcp-shim"));
+  BOOST_TEST(!os::path_exists(home.codex_home / "mcp-shim/opencode"));
 }
 
 BOOST_AUTO_TEST_CASE(bad_arguments_and_empty_lists_start_no_server) {

@@ -68,6 +68,12 @@ BOOST_AUTO_TEST_CASE(a_killed_server_fails_its_tasks_and_the_next_task_starts_an
   BOOST_TEST(has(failed.field("error"), "server stopped"));
   BOOST_TEST(oc.servers().empty());
 
+  // This call is cancelled while the next server starts.
+  const auto given_up =
+      oc.client().begin("opencode_run", {{"prompt", "given up"}, {"newSession", true}});
+  BOOST_REQUIRE(oc.eventually([&] { return !oc.servers().empty(); }));
+  oc.client().cancel(given_up);
+
   // Cancelling a new server's very first prompt can leave 1.x unable to run another.
   const auto doomed =
       oc.client().call("opencode_task", {{"action", "start"}, {"prompt", "never end"}});
@@ -76,6 +82,7 @@ BOOST_AUTO_TEST_CASE(a_killed_server_fails_its_tasks_and_the_next_task_starts_an
   BOOST_TEST(oc.servers().at(0).pid != old_pid);
   BOOST_TEST(is(oc.task("status", started), "failed"));
   BOOST_TEST(oc.task("status", earlier).field("output") == "echo: before");
+  BOOST_TEST(std::ranges::count(oc.model.requests, "given up", &ModelRequest::prompt) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(delete_and_cleanup_spare_active_sessions_their_children_and_the_users_own) {
@@ -107,6 +114,13 @@ BOOST_AUTO_TEST_CASE(delete_and_cleanup_spare_active_sessions_their_children_and
   BOOST_TEST(!contains(oc.all_sessions(), idle.field("sessionId")));
   oc.respond(busy, "once");
   BOOST_TEST(oc.wait(busy).field("output") == "kept");
+}
+
+BOOST_AUTO_TEST_CASE(shutdown_stops_a_hung_server) {
+  oc.client().call("opencode_configure", {});
+  ::kill(static_cast<pid_t>(oc.servers().at(0).pid), SIGSTOP);
+  BOOST_TEST(oc.sessions("shutdown_server").text() == R"({"stopped":true})");
+  BOOST_TEST(oc.servers().empty());
 }
 
 BOOST_AUTO_TEST_CASE(shutdown_first_records_the_tasks_that_ended_unseen) {

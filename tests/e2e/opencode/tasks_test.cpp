@@ -1,35 +1,11 @@
-// Tasks from start to end, on one server with OpenCode's default rules.
+// Tasks from start to end.
 
-#include "e2e/opencode/shared.h"
+#include "e2e/opencode/task_world.h"
 
 namespace shim::test {
 namespace {
 
 using namespace script;
-
-struct TaskWorld : OpenCodeEndToEnd {
-  /// The 20 s of this call pass while the other cases run.
-  TaskWorld() {
-    model.on("take your time", {slow_hold, Say{"at last"}});
-    slow_client = &start(launch());
-    slow_call = slow_client->begin("opencode_run", {{"prompt", "take your time"}});
-    if (!eventually([&] { return slow_hold.arrivals() > 0; })) {
-      BOOST_ERROR(slow_client->await(slow_call).text());
-    }
-  }
-
-  ToolResult begin(std::string_view prompt) {
-    return client().call("opencode_task", {{"action", "start"}, {"prompt", prompt}});
-  }
-
-  ToolResult fresh(std::string_view prompt) { return run_task(prompt, {{"newSession", true}}); }
-
-  bool runs(std::string_view command) const { return contains(describe(processes()), command); }
-
-  Hold slow_hold;
-  McpClient* slow_client;
-  PendingCall slow_call;
-};
 
 BOOST_FIXTURE_TEST_SUITE(tasks, Shared<TaskWorld>, *Shared<TaskWorld>::for_suite())
 
@@ -152,71 +128,23 @@ BOOST_AUTO_TEST_CASE(a_model_that_is_being_tried_again_is_reported) {
   BOOST_TEST(is(oc.sessions("cancel", {{"sessionId", started.field("sessionId")}}), "cancelled"));
 }
 
-BOOST_AUTO_TEST_CASE(an_approval_is_answered_from_a_new_process) {
-  oc.model.on("make a file", {oc.write("made"), oc.shell("touch refused"), Say{"did my best"}});
-  const auto asking = oc.run_task("make a file");
-  BOOST_TEST(is(asking, "input_required"));
-  BOOST_TEST(has(asked(asking, "detail"), "+new"));
-  oc.client().process().kill();
-
-  oc.connect();
-  const auto pending = oc.sessions("permissions");
-  BOOST_TEST(asked(pending, "id") == asked(asking, "id"));
-  BOOST_TEST(file_text(oc.project / "made") == "(absent)");
-  BOOST_TEST(oc.respond(pending, "once").field("taskId") == asking.field("taskId"));
-  BOOST_TEST(refused(oc.respond(pending, "once"), "No request"));
-
-  const auto again = oc.wait(asking);
-  BOOST_TEST(asked(again, "patterns") == R"(["touch refused"])");
-  oc.respond(again, "reject");
-  BOOST_TEST(oc.wait(asking).field("output") == "did my best");
-  BOOST_TEST(file_text(oc.project / "made") == "new\n");
-  BOOST_TEST(file_text(oc.project / "refused") == "(absent)");
-}
-
-// While such a fetch waits, 1.x fails to list any request.
-BOOST_AUTO_TEST_CASE(requests_keep_their_sessions_beside_a_fetch_with_no_timeout) {
-  oc.model.on("fetch it",
-              {oc.shell("echo one"), Call{"webfetch", {{"url", oc.model.url()}}}, Say{"fetched"}});
-  oc.model.on("touch it", {oc.shell("touch \"a b\""), Say{"touched"}});
-  const auto fetching = oc.fresh("fetch it");
-  oc.respond(fetching, "once");
-  BOOST_TEST(asked(oc.wait(fetching), "permission") == "webfetch");
-  const auto doomed = oc.fresh("fetch it");
-  oc.respond(doomed, "once");
-  BOOST_TEST(asked(oc.wait(doomed), "sessionId") == doomed.field("sessionId"));
-
-  oc.connect();
-  const auto touching = oc.fresh("touch it");
-  BOOST_TEST(asked(touching, "patterns") == R"(["touch \"a b\""])");
-  BOOST_TEST(oc.sessions("permissions").structured.at("permissions").as_array().size() == 3U);
-  oc.respond(touching, "once");
-  BOOST_TEST(oc.wait(touching).field("output") == "touched");
-  BOOST_TEST(is(oc.task("cancel", doomed), "cancelled"));
-  oc.respond(oc.task("status", fetching), "once");
-  BOOST_TEST(oc.wait(fetching).field("output") == "fetched");
-  BOOST_TEST(oc.sessions("permissions").text() == R"({"permissions":[]})");
-  BOOST_TEST(!contains(all_text_in(oc.records()), "touch"));
-}
-
-BOOST_AUTO_TEST_CASE(a_patch_asks_and_shows_its_changes) {
-  const std::string patch = "*** Begin Patch\n*** Add File: patched\n+hello\n*** End Patch";
-  oc.model.on("patch it",
-              {Call{oc.is_v1 ? "apply_patch" : "patch", {{"patchText", patch}}}, Say{"patched"}});
-  const auto asking = oc.run_task("patch it", {{"model", "mock/gpt-5"}});
-  BOOST_TEST(asked(asking, "permission") == "edit");
-  BOOST_TEST(has(asked(asking, "detail"), "+hello"));
-  oc.respond(asking, "once");
-  BOOST_TEST(is(oc.wait(asking), "completed"));
-  BOOST_TEST(file_text(oc.project / "patched") == "hello\n");
-}
-
-BOOST_AUTO_TEST_CASE(always_reaches_other_sessions) {
-  oc.model.on("name the system", {oc.shell("uname -s"), Say{"named"}});
-  const auto asking = oc.fresh("name the system");
-  oc.respond(asking, "always");
-  BOOST_TEST(is(oc.wait(asking), "completed"));
-  BOOST_TEST(is(oc.fresh("name the system"), "completed"));
+BOOST_AUTO_TEST_CASE(an_answer_that_opencode_continues_keeps_its_earlier_parts) {
+  // 1.x goes on after a stream that ends with no reason, and 2.x after the output limit too.
+  const json::value reason = oc.is_v1 ? json::value() : json::value("length");
+  const std::size_t parts = oc.is_v1 ? 10 : 3;
+  oc.model.otherwise([=](const ModelRequest& request) {
+    if (!contains(join(request.user_messages, ""), "count in parts")) {
+      return Script{Say{"echo: " + request.prompt()}};
+    }
+    const std::size_t part = request.assistant_messages.size();
+    if (part + 1 == parts) return Script{Say{"end"}};
+    return Script{Say{cat(part, ",")}, RawItem{{{"finish_reason", reason}}}};
+  });
+  const auto done = oc.fresh("count in parts");
+  BOOST_TEST(is(done, "completed"));
+  BOOST_TEST(done.field("output") == (oc.is_v1 ? "0,1,2,3,4,5,6,7,8,end" : "0,1,end"));
+  BOOST_TEST(oc.task("status", done).structured == done.structured);
+  oc.sessions("delete", {{"sessionId", done.field("sessionId")}});
 }
 
 BOOST_AUTO_TEST_CASE(a_question_does_not_hang_a_task) {

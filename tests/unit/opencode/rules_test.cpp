@@ -63,6 +63,51 @@ BOOST_AUTO_TEST_CASE(whatever_the_rules_nothing_is_allowed_and_no_deny_is_offere
   }
 }
 
+BOOST_AUTO_TEST_CASE(only_a_leading_home_is_expanded) {
+  BOOST_TEST(with_home("~/a/*", "/h") == "/h/a/*");
+  BOOST_TEST(with_home("$HOME/a", "/h/") == "/h/a");
+  BOOST_TEST(with_home("~", "/h") == "/h");
+  BOOST_TEST(with_home("~x/~/a", "/h") == "~x/~/a");
+}
+
+BOOST_AUTO_TEST_CASE(outside_the_floor_no_deny_is_lifted_and_nothing_new_is_allowed_or_denied) {
+  constexpr std::array kPermissions{"read", "mcp_a", "mcp_*", "*", "*_a"};
+  constexpr std::array kPatterns{"*", "*.key", "certs/*"};
+  std::mt19937 random(11);
+  const auto some_rules = [&] {
+    Rules made(random() % 5);
+    for (Rule& rule : made) {
+      rule = {kPermissions.at(random() % kPermissions.size()),
+              kPatterns.at(random() % kPatterns.size()), static_cast<Effect>(random() % 3)};
+    }
+    return made;
+  };
+  for (int round = 0; round < 5000; ++round) {
+    const Rules user = some_rules();
+    // On 1.x a project may also replace the user's rules.
+    Rules agent = round % 2 == 0 ? user : Rules();
+    for (const Rule& from_project : some_rules()) agent.push_back(from_project);
+    const Catalog catalog{.agents = {{"build", true, agent}}, .user_rules = {user}};
+    const Rules added = catalog.setup_for({}, {})->rules;
+    BOOST_REQUIRE(agent != user || added.empty());
+    BOOST_REQUIRE(std::ranges::count(added, Effect::kAllow, &Rule::effect) == 0);
+
+    // No one name says what "*_a" and "mcp_*" share, so there a deny may reach too far.
+    const bool exact = std::ranges::count(user, "*_a", &Rule::permission) == 0 &&
+                       std::ranges::count(agent, "*_a", &Rule::permission) == 0;
+    Rules effective = agent;
+    effective.insert(effective.end(), added.begin(), added.end());
+    for (const char* permission : {"read", "mcp_a", "mcp_b", "other_a"}) {
+      for (const char* file : {"a", "a.key", "certs/a", "certs/a.key"}) {
+        const bool denied = denies(effective, permission, file);
+        BOOST_REQUIRE(denied || !denies(user, permission, file));
+        if (!exact || !denied) continue;
+        BOOST_REQUIRE(denies(user, permission, file) || denies(agent, permission, file));
+      }
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_model_is_never_guessed) {
   Catalog catalog{.models = {{"p", "a/One"}, {"p", "a/one"}, {"p", "two"}}};
   BOOST_TEST(catalog.find_model("p/a/one")->id == "a/one");

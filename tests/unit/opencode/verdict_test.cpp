@@ -52,6 +52,18 @@ BOOST_AUTO_TEST_CASE(a_turn_that_stops_short_has_failed) {
   BOOST_TEST(judged({ours, reply("a"), broken("z", Kind::kEnd)}) == "failed(z)");
 }
 
+BOOST_AUTO_TEST_CASE(a_reply_that_broke_off_is_part_of_the_answer) {
+  Message dropped = broken("a", Kind::kReply);
+  dropped.text = "half";
+  BOOST_TEST(judged({ours, dropped, nudge, reply("b"), end}) == "completed(a b)");
+  BOOST_TEST(judged({ours, reply("a", "length"), nudge, reply("b", "unknown"), reply("c")}) ==
+             "completed(a b c)");
+  BOOST_TEST(judged({ours, dropped, broken("empty", Kind::kReply), reply("b")}) ==
+             "completed(a b)");
+  BOOST_TEST(judged({ours, dropped, reply("b", "tool-calls"), reply("c")}) == "completed(c)");
+  BOOST_TEST(judged({ours, reply("a", "length"), broken("z", Kind::kEnd)}) == "failed(a z)");
+}
+
 BOOST_AUTO_TEST_CASE(a_summary_neither_is_nor_hides_the_answer) {
   const Message failed = broken("s", Kind::kSummary);
   BOOST_TEST(judged({ours, reply("a"), summary, nudge, reply("b")}) == "completed(a b)");
