@@ -110,18 +110,20 @@ private:
   void inspect() {
     if (project_.records.has_open_task(candidates_.front())) return pass_over_busy();
     together({[&](const Done<>& done) { server_->activity(into(activity_, done)); },
-              [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); },
-              [&](const Done<>& done) {
-                dialect().messages(session_id_, kMessageWindow, into(messages_, done));
-              }},
+              [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); }},
              next(&Start::take));
   }
 
   void take() {
-    if (!session_ || !messages_) return pass_over("no longer exists in OpenCode.");
+    if (!session_) return pass_over("no longer exists in OpenCode.");
     if (is_busy(activity_, session_id_)) return pass_over_busy();
-    const bool full = context_size(*messages_) >= kSummariseAt;
-    dialect().adjust(*session_, setup_, next(full ? &Start::summarise : &Start::send));
+    const bool may_be_full = session_->lifetime_tokens.value_or(kSummariseAt) >= kSummariseAt;
+    dialect().adjust(*session_, setup_, next(may_be_full ? &Start::measure : &Start::send));
+  }
+
+  void measure() {
+    dialect().messages(session_id_, kMessageWindow,
+                       into(messages_, next(&Start::summarise_if_full)));
   }
 
   void pass_over_busy() {
@@ -135,7 +137,10 @@ private:
     try_candidate();
   }
 
-  void summarise() { dialect().summarise(session_id_, setup_.model, next(&Start::send)); }
+  void summarise_if_full() {
+    if (!messages_ || context_size(*messages_) < kSummariseAt) return send();
+    dialect().summarise(session_id_, setup_.model, next(&Start::send));
+  }
 
   /// The records come first, so that no work ever runs without them.
   void send() {

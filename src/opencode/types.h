@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,8 @@ struct Session {
   std::string model;
   Rules rules;
   Timestamp updated_at = 0;
+  /// All that it has ever used, and so no less than its context; none if OpenCode does not say.
+  std::optional<std::int64_t> lifetime_tokens;
 };
 
 /// Whether this names the shell, as a tool or as a permission.

@@ -4,6 +4,15 @@
 #include "opencode/api.h"
 
 namespace shim::opencode {
+namespace {
+
+std::optional<std::int64_t> sum_of_tokens(const Field& tokens) {
+  if (!tokens.present()) return std::nullopt;
+  return tokens["input"].number() + tokens["output"].number() + tokens["reasoning"].number() +
+         tokens["cache"]["read"].number() + tokens["cache"]["write"].number();
+}
+
+}  // namespace
 
 Rules RuleKeys::read(const Field& rules) const {
   return rules.each([this](const Field& rule) {
@@ -31,7 +40,8 @@ Session read_session_basics(const Field& session) {
           .parent_id = session["parentID"].present() ? session["parentID"].id() : "",
           .agent = session["agent"].text(),
           .model = read_model_name(session["model"], "id"),
-          .updated_at = session["time"]["updated"].needed().number()};
+          .updated_at = session["time"]["updated"].needed().number(),
+          .lifetime_tokens = sum_of_tokens(session["tokens"])};
 }
 
 std::set<std::string> read_active(const Field& sessions) {
@@ -65,11 +75,7 @@ void read_reply(const Field& info, const Field& parts, Message& message) {
   message.text = join(texts, "\n");
   if (info["time"]["completed"].present()) message.finish = info["finish"].text();
   message.error = error_text(info["error"]);
-  const Field tokens = info["tokens"];
-  for (const Field& count : {tokens["input"], tokens["output"], tokens["reasoning"],
-                             tokens["cache"]["read"], tokens["cache"]["write"]}) {
-    message.tokens += count.number();
-  }
+  message.tokens = sum_of_tokens(info["tokens"]).value_or(0);
 }
 
 std::string read_detail(const Field& metadata) {
