@@ -48,9 +48,13 @@ std::set<std::string> lifted_permissions(const Floor& floor, const Rules& agent,
 }
 
 Rules restoring_rules(const std::string& permission, const Rules& user) {
+  // No name says what "a_*" and "*_b" share, so then all of the user's rules come back.
+  const bool nameable = std::ranges::all_of(user, [&](const Rule& rule) {
+    return overlap(rule.permission, permission) == overlap(permission, rule.permission);
+  });
   Rules on_it;
   for (const Rule& rule : user) {
-    if (auto name = overlap(rule.permission, permission)) {
+    if (auto name = overlap(rule.permission, nameable ? permission : "*")) {
       on_it.push_back(
           {*name, rule.pattern, rule.effect == Effect::kDeny ? rule.effect : Effect::kAsk});
     }

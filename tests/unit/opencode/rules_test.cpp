@@ -92,16 +92,13 @@ BOOST_AUTO_TEST_CASE(outside_the_floor_no_deny_is_lifted_and_nothing_new_is_allo
     BOOST_REQUIRE(agent != user || added.empty());
     BOOST_REQUIRE(std::ranges::count(added, Effect::kAllow, &Rule::effect) == 0);
 
-    // No one name says what "*_a" and "mcp_*" share, so there a deny may reach too far.
-    const bool exact = std::ranges::count(user, "*_a", &Rule::permission) == 0 &&
-                       std::ranges::count(agent, "*_a", &Rule::permission) == 0;
     Rules effective = agent;
     effective.insert(effective.end(), added.begin(), added.end());
     for (const char* permission : {"read", "mcp_a", "mcp_b", "other_a"}) {
       for (const char* file : {"a", "a.key", "certs/a", "certs/a.key"}) {
         const bool denied = denies(effective, permission, file);
         BOOST_REQUIRE(denied || !denies(user, permission, file));
-        if (!exact || !denied) continue;
+        if (!denied) continue;
         BOOST_REQUIRE(denies(user, permission, file) || denies(agent, permission, file));
       }
     }
