@@ -41,6 +41,10 @@ public:
 
   virtual Floor floor() const = 0;
   virtual Events events() const = 0;
+  /// Gets every event.
+  virtual void hear(const json::value& /*event*/) {}
+  /// The reply to the prompt, once, if the events showed it whole and as the turn's only one.
+  virtual std::optional<Message> heard_reply(Id /*prompt*/) const { return std::nullopt; }
 
   virtual void models(Done<std::vector<Model>> done) const = 0;
   /// Empty if there is none.

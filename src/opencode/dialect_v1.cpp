@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "opencode/dialect.h"
 #include "opencode/floor_v1.h"
+#include "opencode/heard_reply_v1.h"
 #include "opencode/permissions_v1.h"
 #include "opencode/wire.h"
 #include "os/system.h"
@@ -134,6 +135,16 @@ public:
     return {"/event", {"session.idle"}, {"permission.asked", "question.asked"}, "properties"};
   }
 
+  void hear(const json::value& event) override { heard_->hear(event); }
+
+  std::optional<Message> heard_reply(Id prompt) const override {
+    const auto entry = heard_->take(prompt);
+    if (!entry) return std::nullopt;
+    std::string missing;
+    Message reply = read_message(Field(*entry, missing));
+    return missing.empty() ? std::optional(std::move(reply)) : std::nullopt;
+  }
+
   void models(Done<std::vector<Model>> done) const override {
     api_.get("/config/providers", read_models, done);
   }
@@ -195,6 +206,7 @@ public:
     json::object body{
         {"messageID", prompt.id}, {"agent", setup.agent}, {"model", model_reference(setup.model)}};
     body["parts"].emplace_array().push_back(json::object{{"type", "text"}, {"text", prompt.text}});
+    heard_->expect(session, prompt.id);
     api_.send({"POST", path(session, "/prompt_async"), to_json(body)}, done);
   }
 
@@ -249,6 +261,7 @@ public:
 private:
   Api api_;
   std::shared_ptr<PermissionsV1> permissions_;
+  std::unique_ptr<HeardReplyV1> heard_ = std::make_unique<HeardReplyV1>();
 };
 
 }  // namespace

@@ -87,6 +87,9 @@ void look_after_turn(const ServerPtr& server, const TaskRecord& task, const Done
     }
     done(Quiet{verdict.ending, true, std::move(last)});
   };
+  if (auto reply = server->dialect().heard_reply(task.prompt_id)) {
+    return read(Messages{{task.prompt_id, Message::Kind::kPrompt}, std::move(*reply)});
+  }
   server->dialect().messages(task.session_id, kPlainTurn, then(done, read));
 }
 

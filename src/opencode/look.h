@@ -27,8 +27,8 @@ using Sight = std::variant<Working, Starting, Quiet>;
 
 void look_at(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done);
 
-/// The same, just after the session's turn was reported to end. One request is then enough for a
-/// turn that called no tool, and so left no sub-agent behind.
+/// The same, just after the session's turn was reported to end. One request at most is then enough
+/// for a turn that called no tool, and so left no sub-agent behind.
 void look_after_turn(const ServerPtr& server, const TaskRecord& task, const Done<Sight>& done);
 
 }  // namespace shim::opencode

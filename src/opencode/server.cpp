@@ -95,6 +95,7 @@ void Server::on_event(std::string_view line) {
   const auto event =
       line.starts_with(kData) ? parse_json(line.substr(kData.size())) : json::value();
   if (!event) return;
+  dialect_->hear(*event);
   std::string ignored;
   const Field fields(*event, ignored);
   const std::string type = fields["type"].text();
