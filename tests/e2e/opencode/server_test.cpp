@@ -123,6 +123,21 @@ BOOST_AUTO_TEST_CASE(shutdown_stops_a_hung_server) {
   BOOST_TEST(oc.servers().empty());
 }
 
+BOOST_AUTO_TEST_CASE(the_users_variables_count_and_pure_mode_drops_the_shell_guard_on_1x) {
+  oc.sessions("shutdown_server");
+  write_file(oc.project / "kept", "text\n");
+  oc.model.on("empty it", {oc.shell("cd . > kept"), Say{"tried"}});
+  Launch how = oc.launch();
+  how.env["OPENCODE_CONFIG_CONTENT"] = "{";
+  BOOST_TEST(refused(oc.start(how).call("opencode_configure", {}), "is no JSON object"));
+
+  how.env["OPENCODE_CONFIG_CONTENT"] = R"({/* mine */ "model": "mock/m2",})";
+  how.env["OPENCODE_PURE"] = "1";
+  const auto done = oc.wait(oc.start(how).call("opencode_run", {{"prompt", "empty it"}}));
+  BOOST_TEST(done.field("model") == "mock/m2");
+  BOOST_TEST(file_text(oc.project / "kept") == (oc.is_v1 ? "" : "text\n"));
+}
+
 BOOST_AUTO_TEST_CASE(shutdown_first_records_the_tasks_that_ended_unseen) {
   const auto unseen =
       oc.client().call("opencode_task", {{"action", "start"}, {"prompt", "unseen"}});
