@@ -6,6 +6,11 @@ shim_layer(app USES ${toolsets} shim_diagnostics)
 target_link_libraries(shim_app PRIVATE cxxopts::cxxopts)
 
 add_executable(codex-mcp-shim main/main.cpp)
+# The linker keeps the first copy of each template. With these layers first, an idle server touches
+# no page of the others.
+foreach(layer base rpc mcp os app tools_legacy tools_common codex)
+  target_sources(codex-mcp-shim PRIVATE $<TARGET_OBJECTS:shim_${layer}>)
+endforeach()
 target_link_libraries(codex-mcp-shim PRIVATE shim_app)
 set_target_properties(codex-mcp-shim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT SHIM_SANITIZE)

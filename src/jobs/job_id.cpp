@@ -1,6 +1,8 @@
 #include "jobs/job_id.h"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 
 #include "base/text.h"
@@ -46,9 +48,10 @@ std::string new_job_id(WallTime time) { return cat(kIdPrefix, ordered_name(time)
 
 std::optional<std::string> parse_job_id(std::string_view text) {
   std::string id = lower(trim(text));
-  const bool well_formed =
-      id.size() == kIdPrefix.size() + kTimeDigits + kRandomDigits && id.starts_with(kIdPrefix) &&
-      id.find_first_not_of("0123456789abcdef", kIdPrefix.size()) == std::string::npos;
+  const bool well_formed = id.size() == kIdPrefix.size() + kTimeDigits + kRandomDigits &&
+                           id.starts_with(kIdPrefix) &&
+                           std::all_of(id.begin() + kIdPrefix.size(), id.end(),
+                                       [](unsigned char c) { return std::isxdigit(c) != 0; });
   return well_formed ? std::optional(std::move(id)) : std::nullopt;
 }
 

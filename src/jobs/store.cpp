@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 /// Oldest first. Anything else in the folder, such as a file being written, is left out.
 std::vector<std::string> ids_in(const fs::path& folder) {
   std::vector<std::string> ids;
-  for (const auto& entry : os::list_folder(folder)) {
-    if (auto id = parse_job_id(entry.filename().string())) ids.push_back(std::move(*id));
+  for (const auto& name : os::list_names(folder)) {
+    if (auto id = parse_job_id(name)) ids.push_back(std::move(*id));
   }
   std::sort(ids.begin(), ids.end());
   return ids;
@@ -121,12 +121,15 @@ JobList JobStore::list(const fs::path& project, std::size_t newest) {
   for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
     const bool recent = static_cast<std::size_t>(id - ids.rbegin()) < newest;
     if (!recent && !std::binary_search(open_ones.begin(), open_ones.end(), *id)) continue;
-    if (auto job = read(*id)) {
+    const auto known = std::ranges::find(listed_, *id, &Job::id);
+    if (auto job = known != listed_.end() && known->ended() ? Result<Job>(*known) : read(*id)) {
+      job->transcript = {};
       found.jobs.push_back(std::move(*job));
     } else {
       --found.total;
     }
   }
+  listed_ = found.jobs;
   return found;
 }
 

@@ -11,7 +11,7 @@
 namespace shim::jobs {
 
 struct JobList {
-  /// Newest first.
+  /// Newest first, and without their transcripts.
   std::vector<Job> jobs;
   /// How many there are in all.
   std::size_t total = 0;
@@ -69,6 +69,8 @@ private:
   std::filesystem::path folder_;
   std::optional<os::LockTable> locks_;
   std::string locks_stamp_;
+  /// The last list. A job that has ended need not be read again.
+  std::vector<Job> listed_;
 };
 
 }  // namespace shim::jobs

@@ -21,6 +21,9 @@ Result<> make_private_folder(const std::filesystem::path& path);
 /// Empty if the folder cannot be read.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& path);
 
+/// The same as bare names, which is faster.
+std::vector<std::string> list_names(const std::filesystem::path& path);
+
 /// Text that changes whenever the file is written or replaced; empty if there is no such file.
 std::string file_stamp(const std::filesystem::path& path);
 

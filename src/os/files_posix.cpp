@@ -1,3 +1,4 @@
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,6 +23,18 @@ Result<std::string> read_file(const std::filesystem::path& path) {
     content.append(chunk.data(), static_cast<std::size_t>(size));
   }
   return system_error(cat("cannot read ", path.string()));
+}
+
+std::vector<std::string> list_names(const std::filesystem::path& path) {
+  std::vector<std::string> names;
+  DIR* folder = ::opendir(path.c_str());
+  if (folder == nullptr) return names;
+  while (const dirent* entry = ::readdir(folder)) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  ::closedir(folder);
+  return names;
 }
 
 Result<> make_private_folder(const std::filesystem::path& path) {

@@ -47,6 +47,12 @@ Result<std::string> read_file(const std::filesystem::path& path) {
   return system_error(failed);
 }
 
+std::vector<std::string> list_names(const std::filesystem::path& path) {
+  std::vector<std::string> names;
+  for (const auto& entry : list_folder(path)) names.push_back(entry.filename().string());
+  return names;
+}
+
 Result<> make_private_folder(const std::filesystem::path& path) {
   if (path.empty() || is_folder(path)) return {};
   // A drive that does not exist is its own parent.

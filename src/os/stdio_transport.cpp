@@ -3,6 +3,7 @@
 #include <future>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "base/log.h"
 #include "os/stream_writer.h"
@@ -13,6 +14,9 @@ namespace {
 constexpr std::size_t kInputChunk = std::size_t{64} << 10U;
 constexpr std::size_t kBacklogThatPausesInput = std::size_t{32} << 20U;
 constexpr std::size_t kMostLogBacklog = std::size_t{1} << 20U;
+/// Each write wakes our writer and then the client, which costs more than making the line did.
+constexpr Duration kLongestHold = 4ms;
+constexpr std::size_t kMostHeld = std::size_t{32} << 10U;
 
 StreamWriter& log_writer() {
   static const auto writer = std::make_shared<StreamWriter>(Stream::kError, [] {});
@@ -52,7 +56,8 @@ struct StdioTransport::Shared {
 };
 
 StdioTransport::StdioTransport(EventLoop& loop)
-    : shared_(std::make_shared<Shared>()),
+    : loop_(loop),
+      shared_(std::make_shared<Shared>()),
       output_(std::make_shared<StreamWriter>(Stream::kOutput, [shared = shared_] {
         shared->post(shared->handlers.on_output_closed);
       })) {
@@ -64,6 +69,7 @@ StdioTransport::StdioTransport(EventLoop& loop)
 }
 
 StdioTransport::~StdioTransport() {
+  flush();
   {
     const std::lock_guard lock(shared_->mutex);
     shared_->loop = nullptr;
@@ -78,7 +84,21 @@ void StdioTransport::start(Handlers handlers) {
   std::thread([shared = shared_, output = output_] { shared->read_until_end(*output); }).detach();
 }
 
-void StdioTransport::send(std::string line) { output_->write(std::move(line)); }
+void StdioTransport::send(std::string line) {
+  flush();
+  output_->write(std::move(line));
+}
+
+void StdioTransport::send_soon(std::string line) {
+  if (held_.size() + line.size() > kMostHeld) return send(std::move(line));
+  if (held_.empty()) next_flush_ = loop_.after(kLongestHold, [this] { flush(); });
+  held_ += line;
+}
+
+void StdioTransport::flush() {
+  next_flush_.cancel();
+  if (!held_.empty()) output_->write(std::exchange(held_, {}));
+}
 
 std::size_t StdioTransport::backlog() const { return output_->backlog(); }
 

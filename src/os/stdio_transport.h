@@ -29,13 +29,19 @@ public:
   void start(Handlers handlers);
 
   void send(std::string line) override;
+  void send_soon(std::string line) override;
   std::size_t backlog() const override;
 
 private:
   struct Shared;
 
+  void flush();
+
+  EventLoop& loop_;
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<StreamWriter> output_;
+  std::string held_;
+  Timer next_flush_;
 };
 
 }  // namespace shim::os

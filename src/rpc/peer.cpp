@@ -96,7 +96,7 @@ void Peer::notify(std::string_view method, json::value params) {
     cut_strings(message, bytes);
     text = to_json(message);
   }
-  send(std::move(text));
+  transport_.send_soon(std::move(text += '\n'));
 }
 
 void Peer::close(const std::string& reason) {

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(long_thread) {
                     return milliseconds([&] { reply(subject); });
                   }};
   };
-  compare({"The same, not loaded", "ms", kNearBare}, 20,
+  compare({"The same, not loaded", "ms", kNearBare}, 40,
           {after_restart(*rivals.all[0]), after_restart(*rivals.all[1])});
 }
 
@@ -81,8 +81,9 @@ BOOST_AUTO_TEST_CASE(sizes) {
     for (const auto& subject : rivals.all)
       subject->place.model.on("Long", {script::Say{std::string(size, 'a')}});
     const std::string title = cat(what, " of ", names.at(size));
-    compare({title, "ms", kNearBare}, size > 1'000'000 ? 7 : 21,
-            rivals.timing([&](Subject& subject) { subject.ask(prompt); }, 3));
+    compare(
+        {title, "ms", kNearBare}, size > 1'000'000 ? 3 : 41,
+        rivals.timing([&](Subject& subject) { subject.ask(prompt); }, size > 1'000'000 ? 1 : 3));
     compare({cat(title, ", our peak memory"), "MiB"}, 1,
             {{"ours", [&] { return peak_mebibytes(rivals.all[0]->pid()); }}});
   };
