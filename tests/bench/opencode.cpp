@@ -74,9 +74,12 @@ BOOST_AUTO_TEST_CASE(opencode_toolset) {
       server.through_us();
       server.directly();
     }
-    compare({cat("`opencode_run`, OpenCode ", release), "ms", 1.05}, 60,
-            {{"ours", [&] { return milliseconds([&] { server.through_us(); }); }},
-             {"direct", [&] { return milliseconds([&] { server.directly(); }); }}});
+    const std::vector<Series> both{
+        {"ours", [&] { return milliseconds([&] { server.through_us(); }); }},
+        {"direct", [&] { return milliseconds([&] { server.directly(); }); }}};
+    compare({cat("`opencode_run`, OpenCode ", release), "ms", 1.05}, 60, both);
+    server.model.on("Again.", {script::Pause{500ms}, script::Say{"echo: Again."}});
+    compare({"The same, with a model that takes 0.5 s", "ms", 1.05}, 15, both);
   }
 }
 
