@@ -9,7 +9,8 @@
 #include "base/text.h"
 
 // The whole program passes text to std::filesystem::path, and takes it back with `string()`, as
-// UTF-8. On Windows that holds for libstdc++ alone: other libraries use the ANSI code page.
+// UTF-8. On Windows that holds for libstdc++ alone, as tools/packaging/mingw-w64.cmake sets it
+// up: other libraries use the ANSI code page.
 #ifndef __GLIBCXX__
 #error "Build for Windows with mingw-w64's g++."
 #endif

@@ -19,6 +19,8 @@ struct TwoHomes : ScratchFolder {
 
 BOOST_FIXTURE_TEST_SUITE(places, TwoHomes)
 
+// mingw-w64 makes no links, and Windows has no modes.
+#ifndef _WIN32
 BOOST_AUTO_TEST_CASE(a_repository_is_found_from_below_and_through_links) {
   using tools::review::is_in_repository;
   fs::create_directories(folder / "a/.git");
@@ -52,6 +54,7 @@ BOOST_AUTO_TEST_CASE(the_folder_is_made_private_when_codex_is_about_to_run) {
   BOOST_TEST(must(home.enter({})).command.env.at("CODEX_HOME").value() == home.folder.string());
   BOOST_TEST((fs::status(home.folder).permissions() == fs::perms::owner_all));
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(the_windows_sandbox_accounts_follow_the_newer_home) {
   const fs::path users = ".sandbox-secrets/sandbox_users.json";
