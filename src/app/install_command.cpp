@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/claude_registry.h"
 #include "app/command.h"
 #include "app/server_entry.h"
@@ -26,8 +28,9 @@ int give_up(std::string_view why) {
 }
 
 /// A Codex that is named must exist. One that is merely missing may be installed later.
-Result<Target> choose_target(const Options& options) {
+Result<Target> choose_target(const CommandLine& line, const Options& options) {
   Target target{os::own_executable().string()};
+  if (line.has("tools")) target.tools = join(options.toolsets, ",");
   const auto real = codex::locate_codex(options.codex_bin);
   if (!real && options.codex_bin) return real.error();
   if (!real) log("warning: ", real.error().message);
@@ -93,7 +96,11 @@ int install_in_claude(const CommandLine& line, const Target& target) {
 
   std::vector<Change> changes;
   bool replaces = false;
+  const bool under_another_name = std::ranges::any_of(*registrations, [&](const auto& one) {
+    return one.scope.folder.empty() && one.entry && migrate_entry(*one.entry, target);
+  });
   for (const auto& old : *registrations) {
+    if (!old.entry && under_another_name) continue;
     auto entry = show_change(old, target);
     if (!entry) continue;
     changes.push_back({old, std::move(*entry)});
@@ -119,7 +126,7 @@ int install(const CommandLine& line, const Options& options) {
     return wrong_usage(
         cat("the flag `--client` takes claude or json, not `", utf8::excerpt(client, 80), "`"));
   }
-  const auto target = choose_target(options);
+  const auto target = choose_target(line, options);
   if (!target) return give_up(target.error().message);
   if (client == "claude") return install_in_claude(line, *target);
   json::object servers;
@@ -133,10 +140,11 @@ int install(const CommandLine& line, const Options& options) {
 Command install_command() {
   const Flags flags{
       {"client", "", "NAME", "claude (the default) registers it; json prints the entry"},
+      {"tools", "", "LIST", "The toolsets that it is to serve"},
       {"dry-run", "", "", "Show the change, and make none"},
       {"yes", "y", "", "Replace an old registration without asking"}};
   return {.name = "install",
-          .usage = "[--client claude|json] [--dry-run] [--yes]",
+          .usage = "[--client claude|json] [--tools LIST] [--dry-run] [--yes]",
           .about = "Register this program as the MCP server `codex`, in place of an old one",
           .flags = flags + codex_flags(),
           .run = install};

@@ -67,16 +67,24 @@ int hand_to_codex(const Words& words) {
   return kNotFound;
 }
 
+/// One who has dropped the word `mcp-server` may have kept a flag that only it takes.
+std::string why_not_served(const Flags& flags, const Words& words, const Error& error) {
+  const auto line = parse_command_line(flags + foreign_flags(), words);
+  for (const auto& flag : foreign_flags()) {
+    if (!line || !line->has(flag.name)) continue;
+    return cat(
+        "the flag `--", flag.name,
+        "` is Codex's own. Here, -s sets the sandbox, -a the approvals and -c any other setting");
+  }
+  return error.message;
+}
+
 int run_command(const Command& command, const Words& words, bool old_form) {
   const Flags flags = command.flags + general_flags();
-  auto line = parse_command_line(flags + foreign_flags(), words);
-  if (!line) return wrong_usage(line.error().message);
-  for (const auto& flag : old_form ? Flags() : foreign_flags()) {
-    if (!line->has(flag.name)) continue;
-    return wrong_usage(cat(
-        "the flag `--", flag.name,
-        "` is Codex's own. Here, -s sets the sandbox, -a the approvals and -c any other setting"));
-  }
+  auto line = parse_command_line(old_form ? flags + foreign_flags() : flags, words);
+  if (!line)
+    return wrong_usage(command.name.empty() ? why_not_served(flags, words, line.error())
+                                            : line.error().message);
   if (line->has("help")) return print(help_for(command));
   if (line->has("version")) return print(cat(kProgramName, " ", program_version(), "\n"));
   if (line->operands.size() > command.most_operands) {
@@ -112,7 +120,11 @@ int run_program(std::vector<std::string> arguments) {
 
   std::vector<std::string_view> names{kOldFormWord};
   for (const auto& command : commands) {
-    if (command.name == name) return run_command(command, words, false);
+    if (command.name == name) {
+      // Doctor takes a registration's arguments as they stand.
+      const bool old_form = name == doctor_command().name && std::erase(words, kOldFormWord) > 0;
+      return run_command(command, words, old_form);
+    }
     if (!command.name.empty() && !command.about.empty()) names.push_back(command.name);
   }
   // After an unknown flag, the word may be that flag's value.

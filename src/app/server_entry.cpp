@@ -5,6 +5,8 @@
 
 #include "app/command.h"
 #include "app/old_form.h"
+#include "base/codec.h"
+#include "base/masking.h"
 #include "base/scrub.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -45,13 +47,17 @@ bool only_launches(const std::string& word) {
   return lower(word) == "/c" || std::ranges::count(kLaunchers, program_name(word)) > 0;
 }
 
+void set_flag(Words& words, const std::string& flag, const std::optional<std::string>& value) {
+  if (!value) return;
+  std::erase_if(words, [&](const auto& word) { return word.starts_with(flag + "="); });
+  const auto given = std::ranges::find(words, flag);
+  words.erase(given, words.end() - given < 2 ? words.end() : given + 2);
+  words.insert(words.end(), {flag, *value});
+}
+
 json::array arguments_for(Words words, const Target& target) {
-  if (target.codex) {
-    std::erase_if(words, [](const auto& word) { return word.starts_with("--codex-bin="); });
-    const auto given = std::ranges::find(words, "--codex-bin");
-    words.erase(given, words.end() - given < 2 ? words.end() : given + 2);
-    words.insert(words.end(), {"--codex-bin", *target.codex});
-  }
+  set_flag(words, "--codex-bin", target.codex);
+  set_flag(words, "--tools", target.tools);
   return json::array(words.begin(), words.end());
 }
 
@@ -87,10 +93,10 @@ Result<Migration> migrate_entry(const json::object& old, Target target) {
 }
 
 std::string describe_entry(const json::object& entry) {
+  const json::value words = masked(encoded(words_of(entry)));
   Words shown;
-  for (const auto& word : words_of(entry)) shown.push_back(shell_word(word));
+  for (const auto& word : words.as_array()) shown.push_back(shell_word(word.as_string()));
   if (shown.empty()) return "a remote server";
-  shown = {without_secrets(join(shown, " "))};
   Words names;
   if (const auto* env = entry.if_contains("env"); env && env->is_object()) {
     for (const auto& variable : env->get_object()) names.emplace_back(variable.key());

@@ -14,6 +14,8 @@ struct Target {
   std::string program;
   /// For --codex-bin.
   std::optional<std::string> codex;
+  /// For --tools.
+  std::optional<std::string> tools;
 };
 
 json::object new_entry(const Target& target);

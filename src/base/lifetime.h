@@ -20,9 +20,6 @@ public:
     };
   }
 
-  /// Disarms every callback handed out so far.
-  void renew() { token_ = std::make_shared<bool>(); }
-
 private:
   std::shared_ptr<bool> token_ = std::make_shared<bool>();
 };

@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "base/masking.h"
 #include "base/scrub.h"
 #include "jobs/effective_config.h"
 #include "os/files.h"
 #include "tools/common/codex_kinds.h"
 #include "tools/jobs/desk.h"
-#include "tools/jobs/masking.h"
 
 namespace shim::tools::jobs {
 namespace {

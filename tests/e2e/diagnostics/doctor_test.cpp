@@ -32,6 +32,8 @@ BOOST_AUTO_TEST_CASE(the_flags_beat_the_config) {
   BOOST_TEST(told("model") == "chosen (from the flags)");
   BOOST_TEST(told("sandbox") == "danger-full-access (from Codex's config)");
   BOOST_TEST(told("approval-policy") == "untrusted (from the flags)");
+  BOOST_TEST(failures({.flags = {"doctor", "-m", "stale", "--yolo", "mcp-server"}}) == "");
+  BOOST_TEST(has(told("model"), "mock-model"));
 }
 
 BOOST_AUTO_TEST_CASE(the_defaults_that_it_reports_are_those_that_a_thread_gets) {

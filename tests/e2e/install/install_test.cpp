@@ -158,8 +158,6 @@ BOOST_AUTO_TEST_CASE(other_clients_get_an_entry_to_paste) {
 
 BOOST_AUTO_TEST_CASE(a_codex_named_by_its_path_stays_the_one_that_runs) {
   const std::string wrapper = write_script(outside / "codex", "exit 1");
-  register_old(cat(R"({"command": ")", wrapper, R"(", "args": ["mcp-server", "--api-key=x"]})"));
-  BOOST_TEST(!has(install({"--dry-run"}).output, "=x"));
   register_old(cat(R"({"command": ")", wrapper, R"(", "args": ["mcp-server"]})"));
   BOOST_TEST(has(install({"--dry-run"}).output, cat(" mcp-server --codex-bin ", wrapper, "\n")));
 }
@@ -170,7 +168,23 @@ BOOST_AUTO_TEST_CASE(an_old_server_under_another_name_keeps_that_name) {
   BOOST_TEST(done.status.success());
   BOOST_TEST(!has(done.output, "other"));
   BOOST_TEST(servers_in(settings).at("gpt") == migrated().at("codex"));
-  BOOST_TEST(servers_in(settings).as_object().size() == 3U);
+  BOOST_TEST(servers_in(settings).as_object().size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(no_secret_in_the_arguments_is_shown) {
+  register_old(R"({"command": "codex", "args": ["-c", "mcp_servers.a.env.ANY='hunter2'", "-c",
+      "a.password='it hunter2'", "-c", "b.url='http://127.0.0.1/hunter2hunter2hunter2'", "mcp-server"]})");
+  const auto shown = install({"--dry-run"});
+  BOOST_TEST(has(shown.output, "a.env.ANY=***"));
+  BOOST_TEST(!has(shown.output, "hunter2"));
+}
+
+BOOST_AUTO_TEST_CASE(the_toolsets_can_be_chosen_and_changed) {
+  BOOST_TEST(install({"--tools", "Legacy, jobs"}).status.success());
+  BOOST_TEST(to_json(servers_in(settings).at("codex").at("args")) ==
+             R"(["--tools","legacy,jobs"])");
+  BOOST_TEST(install({"--tools=review", "--yes"}).status.success());
+  BOOST_TEST(to_json(servers_in(settings).at("codex").at("args")) == R"(["--tools","review"])");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,10 +1,10 @@
 #include <random>
 
+#include "base/masking.h"
 #include "jobs/contract.h"
 #include "jobs/job_id.h"
 #include "jobs/transcript.h"
 #include "support/checks.h"
-#include "tools/jobs/masking.h"
 
 namespace shim::jobs {
 
@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(a_config_loses_its_secrets_and_keeps_the_rest) {
     "url": "https://me@host/a@b?k=v", "note": "use sk-0123456789abcdef",
     "args": ["-y", "pkg", "--token", "t", "--api-key=k", "-e", "A=b", "DSN=c", "-H", "X: y", "--port=1"]
   })");
-  BOOST_TEST(tools::jobs::masked(config) == test::json_object(R"({
+  BOOST_TEST(masked(config) == test::json_object(R"({
     "model": "m", "max_output_tokens": 5, "api_keys": ["***"], "pin_token": "***",
     "env": {"A": "***", "N": "***"}, "http_headers": {"X": "***"}, "auth": {"args": ["***"], "on": true},
     "url": "https://***@host/a@b?***", "note": "use ***",
@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(so_does_a_command_line_or_an_address_in_one_string) {
   const auto config = test::json_object(R"({
     "args": ["-lc", "srv --pass a  --api-key b -v", "srv -H 'X: c' -v"],
     "url": "https://host/s/0123456789abcdef/mcp", "dsn": "Server=x;Pwd=d;"})");
-  BOOST_TEST(tools::jobs::masked(config) == test::json_object(R"({
+  BOOST_TEST(masked(config) == test::json_object(R"({
     "args": ["-lc", "srv --pass ***  --api-key *** -v", "srv -H ***"],
     "url": "https://host/s/***/mcp", "dsn": "Server=x;Pwd=***;"})"));
 }

@@ -1,4 +1,4 @@
-#include "tools/jobs/masking.h"
+#include "base/masking.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include "base/scrub.h"
 #include "base/text.h"
 
-namespace shim::tools::jobs {
+namespace shim {
 namespace {
 
 constexpr std::string_view kMask = "***";
@@ -47,8 +47,8 @@ std::string masked_word(std::string_view word) {
   const auto name = word.substr(0, word.find('='));
   const bool variable =
       name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
-  const bool hidden =
-      !name.empty() && name.size() < word.size() && (variable || hides_values(name));
+  const bool hidden = !name.empty() && name.size() < word.size() &&
+                      (variable || std::ranges::any_of(split(name, '.'), hides_values));
   return hidden ? cat(name, "=", kMask) : masked_text(word);
 }
 
@@ -103,4 +103,4 @@ json::value mask(const json::value& value, bool hidden) {
 
 json::value masked(const json::value& config) { return mask(config, false); }
 
-}  // namespace shim::tools::jobs
+}  // namespace shim
