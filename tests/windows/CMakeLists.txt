@@ -2,7 +2,7 @@ add_executable(puppet puppet/main.cpp)
 target_link_libraries(puppet PRIVATE shim_os)
 
 # Rust programs need this library of Windows 10, which Wine 8 lacks.
-add_library(bcryptprimitives SHARED wine/bcryptprimitives.cpp)
+add_library(bcryptprimitives SHARED wine/bcryptprimitives.cpp wine/unlock_file.cpp)
 target_link_options(bcryptprimitives PRIVATE -static)
 set_target_properties(bcryptprimitives PROPERTIES PREFIX "")
 

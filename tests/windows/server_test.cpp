@@ -109,7 +109,7 @@ BOOST_AUTO_TEST_CASE(a_frozen_codex_ends_with_its_commands_when_we_stop) {
   use_frozen_codex();
   const auto call = start().begin("codex", {{"prompt", "a"}, {"timeout-seconds", 10}});
   const Watched sleeper(frozen_command());
-  BOOST_TEST(servers.back().await(call).error_code() == "timeout");
+  BOOST_TEST(has(servers.back().await(call).text(), "timed out"));
   BOOST_TEST(servers.back().close().value().success());
   BOOST_TEST(sleeper.ends());
 }
