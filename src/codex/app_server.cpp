@@ -172,7 +172,8 @@ void AppServer::on_exit(const os::ExitStatus& status) {
 
 std::string AppServer::last_words() const {
   const std::string text = without_secrets(without_ansi(utf8::repair(stderr_tail_)));
-  auto lines = split(trim(text), '\n');
+  // With RUST_BACKTRACE set, this would push the cause out of view.
+  auto lines = split(trim(std::string_view(text).substr(0, text.find("Stack backtrace:"))), '\n');
   if (lines.back().empty()) return ".";
   // The first line of a full buffer lacks its start, and so perhaps the name of a secret.
   const std::size_t whole = lines.size() - (stderr_tail_.size() == kStderrKept ? 1 : 0);

@@ -1,6 +1,7 @@
 #include "codex/sweeper.h"
 
 #include <array>
+#include <utility>
 
 #include "base/log.h"
 #include "base/text.h"
@@ -18,13 +19,17 @@ void Sweeper::forget(const std::string& thread_id) {
 }
 
 void Sweeper::announce() {
+  if (threads_.empty()) {
+    // Were its input closed with a line still on the way, it would sweep by an older list.
+    if (child_) std::exchange(child_, nullptr)->kill();
+    return;
+  }
   if (!child_) {
     auto started = launcher_(program_.value(), {});
     if (!started) return log(started.error().message);
     child_ = std::move(*started);
   }
   child_->send(join(threads_, " ") + "\n");
-  if (threads_.empty()) child_.reset();
 }
 
 void sweep_at_end_of_input() {
@@ -39,7 +44,6 @@ void sweep_at_end_of_input() {
       input.erase(0, end + 1);
     }
   }
-  threads.erase("");
   if (!threads.empty()) os::kill_marked_anywhere(kThreadVariable, threads);
 }
 

@@ -173,7 +173,14 @@ bool ThreadLane::keep_changes(Turn& turn) {
   const auto changed = std::pair(request.model.value_or(settings.model),
                                  request.effort ? request.effort : settings.effort);
   if (changed == std::pair(settings.model, settings.effort)) return true;
-  if (turn.outcome().error_code == ErrorCode::kModelError) return false;
+  if (turn.outcome().error_code == ErrorCode::kModelError) {
+    if (has_commands()) {
+      add_once(turn.outcome().warnings,
+               cat("Going back to the earlier model and effort stopped these commands: ",
+                   join(activity_.commands(), "; ")));
+    }
+    return false;
+  }
   std::tie(settings.model, settings.effort) = changed;
   if (thread_->recorded) record(context_.store, *thread_);
   return true;
@@ -202,6 +209,8 @@ bool ThreadLane::hand_over_if_wanted() {
 void ThreadLane::unload() {
   if (unloading_) return;
   unloading_ = true;
+  // This may take long, and another process should wait for it.
+  claim_.resume_work(id_);
   release_slot();
   // A server that is on its way out takes the thread with it.
   AppServer* server = context_.supervisor.current();

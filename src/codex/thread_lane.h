@@ -7,6 +7,7 @@
 #include "codex/supervisor.h"
 #include "codex/sweeper.h"
 #include "codex/thread_activity.h"
+#include "codex/thread_claim.h"
 #include "codex/thread_opener.h"
 #include "codex/thread_routes.h"
 #include "codex/thread_unloader.h"

@@ -50,7 +50,6 @@ public:
   bool owns(std::string_view turn_id) const;
 
   const std::string& turn_id() const { return turn_id_; }
-  bool submitted() const { return submitted_; }
   bool running() const { return running_id_ && !over_; }
   bool stopping() const { return stop_.has_value(); }
   bool over() const { return over_; }

@@ -26,7 +26,7 @@ codex::OrFailure<json::object> with_overrides(json::object table,
   codex::merge_into(table, *ambient);
   codex::merge_into(table, flags.config);
   if (flags.model) table["model"] = *flags.model;
-  if (flags.sandbox) table["sandbox_mode"] = encoded(*flags.sandbox);
+  if (flags.sandbox) table[codex::kSandboxSetting] = encoded(*flags.sandbox);
   if (flags.approval) table["approval_policy"] = encoded(*flags.approval);
   return table;
 }

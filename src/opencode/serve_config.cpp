@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "opencode/floor_v1.h"
+#include "opencode/shell_guard.h"
 #include "os/system.h"
 
 namespace shim::opencode {
@@ -45,7 +46,7 @@ Result<> add_config(os::Command& serve, const Program& program, const ConfigAddi
   json::value& plugins = config[is_v1 || config.contains("plugin") ? "plugin" : "plugins"];
   if (!plugins.is_array()) plugins.emplace_array();
   plugins.get_array().emplace_back(
-      (is_v1 ? additions.plugin / "index.js" : additions.plugin).string());
+      (is_v1 ? additions.plugin / kPluginFile : additions.plugin).string());
 
   if (is_v1) {
     hurry_npm(serve);

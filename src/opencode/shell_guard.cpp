@@ -48,7 +48,7 @@ export default {
 }  // namespace
 
 Result<> install_shell_guard(const std::filesystem::path& folder) {
-  return os::write_private_file(folder / "index.js", kGuardSource);
+  return os::write_private_file(folder / kPluginFile, kGuardSource);
 }
 
 }  // namespace shim::opencode

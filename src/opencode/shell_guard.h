@@ -8,6 +8,8 @@
 // with none, such as `cd . > file`, meets no rule at all. So a plugin of ours refuses it.
 namespace shim::opencode {
 
+inline constexpr const char* kPluginFile = "index.js";
+
 /// Writes the plugin, which serves both lines of OpenCode, as this folder.
 Result<> install_shell_guard(const std::filesystem::path& folder);
 

@@ -62,7 +62,11 @@ void Supervisor::is_hung(const Done<bool>& done) {
   const auto server = running();
   if (!server) return done(server.error());
   if (!*server) return done(false);
-  (*server)->dialect().probe(kHungAfter, [done](const Result<>& answered) { done(!answered); });
+  (*server)->dialect().probe(kHungAfter,
+                             [this, done, asked = loop_.now()](const Result<>& answered) {
+                               // An error that comes at once is an answer.
+                               done(!answered && loop_.now() - asked >= kHungAfter);
+                             });
 }
 
 void Supervisor::stop(bool hung, const Done<bool>& done) {

@@ -8,11 +8,7 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> list_folder(const fs::path& path) {
   std::vector<fs::path> entries;
-  std::error_code failure;
-  for (fs::directory_iterator entry(path, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    entries.push_back(entry->path());
-  }
+  for (const auto& name : list_names(path)) entries.push_back(path / name);
   return entries;
 }
 

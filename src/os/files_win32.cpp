@@ -49,7 +49,11 @@ Result<std::string> read_file(const std::filesystem::path& path) {
 
 std::vector<std::string> list_names(const std::filesystem::path& path) {
   std::vector<std::string> names;
-  for (const auto& entry : list_folder(path)) names.push_back(entry.filename().string());
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(path, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    names.push_back(entry->path().filename().string());
+  }
   return names;
 }
 

@@ -24,7 +24,8 @@ void kill_adopted();
 /// values, any counts but the one that we have ourselves. It needs `adopt_orphans`.
 void kill_marked(const std::string& variable, const std::set<std::string>& values = {});
 
-/// The same among all of the user's processes, for when their adopter has died.
+/// The same among all of the user's processes that are no older than this one, for when their
+/// adopter has died. An older one is another program's.
 void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values);
 
 /// Makes SIGINT, SIGTERM and SIGHUP run `kill_marked` before they take their course. Only the first

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "os/detached.h"
 #include "os/files.h"
 #include "os/orphans.h"
 
@@ -50,6 +51,12 @@ std::string variable_of(pid_t pid, const std::string& name) {
     if (entry.starts_with(name + "=")) return std::string(entry.substr(name.size() + 1));
   }
   return {};
+}
+
+/// In clock ticks since boot, which is how a mark ends; 0 if the process is gone.
+std::uint64_t start_time(pid_t pid) {
+  const auto mark = mark_of(pid);
+  return mark ? std::stoull(mark->birth.substr(mark->birth.rfind('+') + 1)) : 0;
 }
 
 /// Kills each descendant of `root` that is `doomed`, with all below it.
@@ -104,8 +111,9 @@ void kill_marked(const std::string& variable, const std::set<std::string>& value
 
 void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values) {
   // Every process descends from the parent of process 1. Other users' environments are unreadable.
-  kill_branches(
-      0, [&](pid_t pid, pid_t /*parent*/) { return values.contains(variable_of(pid, variable)); });
+  kill_branches(0, [&, since = start_time(::getpid())](pid_t pid, pid_t /*parent*/) {
+    return values.contains(variable_of(pid, variable)) && start_time(pid) >= since;
+  });
 }
 
 void kill_marked_on_stop_signals(const std::string& variable) {

@@ -58,7 +58,6 @@ void put_parsed_answer(ObjectWriter& out, std::string_view answer, Warnings& war
   }
 }
 
-/// Empty if Codex reported none, as its reviewer does not.
 json::object activity_of(const Activity& activity) {
   json::object out{{"commands", activity.commands}, {"subagent_events", activity.subagent_events}};
   auto& calls = out["mcp_tool_calls"].emplace_array();

@@ -140,8 +140,10 @@ BOOST_AUTO_TEST_CASE(a_broken_config_is_not_taken_for_a_missing_login_or_an_old_
   BOOST_TEST(!has(result.text(), "login"));
   configure("");
   new_thread();
-  start(with_script("echo 'bad setting' >&2; exit 1"));
-  BOOST_TEST(!has(codex({{"prompt", "hello"}}).text(), "newer"));
+  start(with_script("(echo 'bad setting'; echo 'Stack backtrace:'; seq 20) >&2; exit 1"));
+  const auto dead = codex({{"prompt", "hello"}});
+  BOOST_TEST(has(dead.text(), "bad setting"));
+  BOOST_TEST(!has(dead.text(), "newer"));
 }
 
 BOOST_AUTO_TEST_CASE(codex_may_open_more_files_than_a_low_default_allows) {

@@ -61,6 +61,24 @@ BOOST_AUTO_TEST_CASE(our_death_spares_a_thread_that_has_gone_to_another_server) 
   BOOST_TEST(runs());
 }
 
+BOOST_AUTO_TEST_CASE(an_unload_spares_a_daemon_and_so_does_the_death_of_its_threads_next_server) {
+  McpClient& first = start({.flags = {"--idle-seconds=0"}});
+  const std::string daemon = cat("setsid sh -c 'touch up; exec ", kSleeper,
+                                 "' >/dev/null 2>&1 & until [ -e up ]; do :; done");
+  model.on("launch", {Run{daemon}, spawn_agent("help"), Say{"launched"}});
+  const auto thread = new_thread({{"prompt", "launch"}, {"sandbox", "danger-full-access"}});
+  const auto only_it_and_the_daemon_are_left = [&] {
+    return eventually([&] { return processes().size() <= 2; }) && runs();
+  };
+  BOOST_TEST(only_it_and_the_daemon_are_left());
+  start();
+  BOOST_TEST(answers(thread));
+  server().process().kill();
+  BOOST_TEST(only_it_and_the_daemon_are_left());
+  first.close();
+  check_all_gone();
+}
+
 BOOST_AUTO_TEST_CASE(a_signal_ends_codexs_own_mcp_servers) {
   configure("mcp_servers.deaf = { command = \"sleep\", args = [\"986\"] }");
   server().begin("codex", {{"prompt", "hello"}});
