@@ -2,6 +2,7 @@
 
 #define CXXOPTS_NO_REGEX
 #include <algorithm>
+#include <cstdint>  // cxxopts 3.2 needs it first
 #include <cxxopts.hpp>
 
 #include "base/text.h"

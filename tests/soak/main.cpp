@@ -1,3 +1,4 @@
+#include <cstdint>  // cxxopts 3.2 needs it first
 #include <cxxopts.hpp>
 #include <iostream>
 

@@ -89,11 +89,20 @@ BOOST_AUTO_TEST_CASE(a_job_outlives_its_server) {
   const script::Hold hold;
   model.on("work", {hold, script::Say{"done"}});
   command.args = {"--tools=jobs"};
-  const auto id = start().call("codex_start", {{"prompt", "work"}}).field("job_id");
-  BOOST_REQUIRE(loop.run_until([&] { return hold.arrivals() == 1; }, 180s));
-  BOOST_TEST(servers.back().close().value().success());
+  // Our own client would keep this server, and so its worker, in a Job Object.
+  write_file(
+      folder / "input",
+      R"({"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{}}}
+{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"codex_start","arguments":{"prompt":"work"}}}
+)");
+  const auto input = os::open_shared((folder / "input").c_str(), GENERIC_READ, OPEN_EXISTING);
+  const auto output = os::open_shared(L"NUL", GENERIC_WRITE, OPEN_EXISTING);
+  const auto first = must(os::launch(command, {input.get(), output.get(), nullptr}, nullptr, 0));
+  BOOST_REQUIRE(Watched(::GetProcessId(first.get())).ends());
+  BOOST_REQUIRE(eventually([&] { return hold.arrivals() == 1; }));
   hold.release();
-  start().call("codex_status", {{"job_id", id}, {"wait_seconds", 120}});
+  const auto id = start().call("codex_status", {}).structured.at_pointer("/jobs/0/job_id");
+  servers.back().call("codex_status", {{"job_id", id}, {"wait_seconds", 120}});
   BOOST_TEST(servers.back().call("codex_result", {{"job_id", id}}).field("final_message") ==
              "done");
 }
