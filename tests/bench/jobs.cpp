@@ -54,20 +54,43 @@ struct StoredJobs : test::EndToEnd {
     return times;
   }
 
+  /// Starts, steers, cancels and reworks a goal whose model never answers, and times each tool.
+  std::map<std::string, double> handle_goal() {
+    const script::Hold never;
+    model.otherwise([never](const auto& /*request*/) { return script::Script{never}; });
+    std::map<std::string, double> times;
+    const auto step = [&](const std::string& tool, const json::object& arguments) {
+      times[tool] = milliseconds([&] { latest = ask(tool, arguments).field("job_id"); });
+    };
+    step("codex_implement",
+         test::json_object(
+             R"({"goal": "Work.", "constraints": [], "success_conditions": ["Done."]})"));
+    BOOST_REQUIRE(eventually([&] { return never.arrivals() == 1; }));
+    step("codex_steer", {{"job_id", latest}, {"prompt", "Faster."}});
+    step("codex_cancel", {{"job_id", latest}});
+    step("codex_rework", {{"job_id", latest}, {"findings", "Unfinished."}});
+    ask("codex_cancel", {{"job_id", latest}});
+    return times;
+  }
+
   std::string latest;
 };
 
 BOOST_FIXTURE_TEST_CASE(jobs_toolset, StoredJobs) {
-  const auto status = [this](const json::object& arguments) {
-    return Series{"ours", [this, arguments] {
-                    return milliseconds([&] { ask("codex_status", arguments); });
-                  }};
+  const auto timed = [this](const std::string& tool, const json::object& arguments) {
+    return Series{"ours", [=, this] { return milliseconds([&] { ask(tool, arguments); }); }};
   };
   compare({"A job's id", "ms", 20}, 20, {{"ours", [this] { return run_job().to_id; }}});
   compare({"From a job's last answer to its end being seen", "ms", 50}, 20,
           {{"ours", [this] { return run_job().to_end; }}});
-  compare({"A job's status, with 1,000 stored", "ms", 2}, 50, {status({{"job_id", latest}})});
-  compare({"The list of jobs, with 1,000 stored", "ms", 2}, 50, {status({})});
+  compare({"A job's status, with 1,000 stored", "ms", 2}, 50,
+          {timed("codex_status", {{"job_id", latest}})});
+  compare({"The list of jobs, with 1,000 stored", "ms", 2}, 50, {timed("codex_status", {})});
+  compare({"`codex_result`"}, 50, {timed("codex_result", {{"job_id", latest}})});
+  for (const char* tool : {"codex_implement", "codex_rework", "codex_steer", "codex_cancel"}) {
+    compare({cat("`", tool, "`")}, 7, {{"ours", [&] { return handle_goal().at(tool); }}});
+  }
+  compare({"`codex_config`"}, 20, {timed("codex_config", {})});
 }
 
 }  // namespace

@@ -80,6 +80,15 @@ BOOST_AUTO_TEST_CASE(opencode_toolset) {
     compare({cat("`opencode_run`, OpenCode ", release), "ms", 1.05}, 60, both);
     server.model.on("Again.", {script::Pause{500ms}, script::Say{"echo: Again."}});
     compare({"The same, with a model that takes 0.5 s", "ms", 1.05}, 15, both);
+    const auto alone = [&](const std::string& tool, const json::object& arguments) {
+      const auto call = [&] { BOOST_REQUIRE(!server.client().call(tool, arguments).is_error); };
+      compare({cat("`", tool, "`, OpenCode ", release)}, 20,
+              {{"ours", [&] { return milliseconds(call); }}});
+    };
+    alone("opencode_task",
+          {{"action", "status"}, {"taskId", server.run_task("Hello.").field("taskId")}});
+    alone("opencode_sessions", {{"action", "list"}});
+    alone("opencode_configure", {});
   }
 }
 
