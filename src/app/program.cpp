@@ -122,7 +122,7 @@ int run_program(std::vector<std::string> arguments) {
   for (const auto& command : commands) {
     if (command.name == name) {
       // Doctor takes a registration's arguments as they stand.
-      const bool old_form = name == doctor_command().name && std::erase(words, kOldFormWord) > 0;
+      const bool old_form = name == "doctor" && std::erase(words, kOldFormWord) > 0;
       return run_command(command, words, old_form);
     }
     if (!command.name.empty() && !command.about.empty()) names.push_back(command.name);

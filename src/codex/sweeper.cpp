@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "codex/strays.h"
 #include "os/streams.h"
+#include "rpc/peer.h"
 
 namespace shim::codex {
 
@@ -33,17 +34,14 @@ void Sweeper::announce() {
 }
 
 void sweep_at_end_of_input() {
-  std::string input;
   std::set<std::string> threads;
+  rpc::Framer lines(rpc::kUnlimited, {.on_line = [&](std::string_view line) {
+                      const auto ids = split(line, ' ');
+                      threads = std::set<std::string>(ids.begin(), ids.end());
+                    }});
   std::array<char, 4096> chunk{};
-  while (const auto size = os::read_input(chunk.data(), chunk.size())) {
-    input.append(chunk.data(), size);
-    for (auto end = input.find('\n'); end != std::string::npos; end = input.find('\n')) {
-      const auto ids = split(std::string_view(input).substr(0, end), ' ');
-      threads = std::set<std::string>(ids.begin(), ids.end());
-      input.erase(0, end + 1);
-    }
-  }
+  while (const auto size = os::read_input(chunk.data(), chunk.size()))
+    lines.feed({chunk.data(), size});
   if (!threads.empty()) os::kill_marked_anywhere(kThreadVariable, threads);
 }
 

@@ -84,7 +84,6 @@ void ThreadLane::open(AppServer& server) {
   const TurnRequest& request = queue_.front()->request();
   ThreadOpener::Context context{
       context_.scheduler,
-      server.client(),
       server,
       context_.store,
       context_.defaults,

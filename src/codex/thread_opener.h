@@ -36,8 +36,7 @@ class ThreadOpener {
 public:
   struct Context {
     Scheduler& scheduler;
-    AppServerClient& client;
-    const AppServer& server;
+    AppServer& server;
     ThreadStore& store;
     const ThreadDefaults& defaults;
     KnownConfigs& known_configs;

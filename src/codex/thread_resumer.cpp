@@ -86,12 +86,12 @@ private:
   void resume() {
     if (!with_goals_) return send_resume();
     // A thread that loads with an active goal starts a turn by itself.
-    step_ = context_.client.request(protocol::ThreadGoalClearParams{asked_.id},
-                                    [this](const auto& /*cleared*/) { send_resume(); });
+    step_ = context_.server.client().request(protocol::ThreadGoalClearParams{asked_.id},
+                                             [this](const auto& /*cleared*/) { send_resume(); });
   }
 
   void send_resume() {
-    step_ = context_.client.request(params_, [this](auto response) {
+    step_ = context_.server.client().request(params_, [this](auto response) {
       if (!response) return on_refused(response.error());
       check_and_finish(opened_by(std::move(*response), with_goals_));
     });

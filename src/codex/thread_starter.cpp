@@ -32,15 +32,16 @@ public:
     protocol::ConfigReadParams params;
     params.cwd = asked_.cwd.string();
     params.include_layers = true;
-    step_ = context_.client.request(params, [this, stamp = std::move(stamp)](auto response) {
-      if (!response) return finish(response.error());
-      KnownConfig& read = context_.known_configs[asked_.cwd.string()];
-      read = {stamp, config_in_effect(std::move(*response))};
-      if (const auto planned = plan_second_step(read.config); !planned) {
-        return finish(planned.error());
-      }
-      start();
-    });
+    step_ =
+        context_.server.client().request(params, [this, stamp = std::move(stamp)](auto response) {
+          if (!response) return finish(response.error());
+          KnownConfig& read = context_.known_configs[asked_.cwd.string()];
+          read = {stamp, config_in_effect(std::move(*response))};
+          if (const auto planned = plan_second_step(read.config); !planned) {
+            return finish(planned.error());
+          }
+          start();
+        });
   }
 
   void on_notification(const protocol::Notification& notification) override {
@@ -101,7 +102,7 @@ private:
     params.base_instructions = asked_.base_instructions;
     params.developer_instructions = asked_.developer_instructions;
     params.config = std::move(*config);
-    step_ = context_.client.request(params, [this](auto response) {
+    step_ = context_.server.client().request(params, [this](auto response) {
       if (!response) return finish(response.error());
       thread_ = opened_by(std::move(*response), with_goals_);
       context_.on_id(thread_.id);
@@ -112,7 +113,7 @@ private:
   /// Its answer says nothing. The notification that follows gives the sandbox in effect.
   void take_second_step() {
     second_step_->thread_id = thread_.id;
-    step_ = context_.client.request(*second_step_, [this](const auto& response) {
+    step_ = context_.server.client().request(*second_step_, [this](const auto& response) {
       if (!response) finish(response.error());
     });
     deadline_ = context_.scheduler.after(AppServerClient::kDeadline, [this] {

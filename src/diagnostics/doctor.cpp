@@ -183,7 +183,6 @@ Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {
   add(diagnose_config(loop, *codex, home, options));
   report.push_back(diagnose_drift(loop, *codex));
   if (isolated) add(diagnose_isolated_home(*isolated));
-  for (const auto& section : options.sections) add(section(*codex));
   return report;
 }
 

@@ -15,8 +15,6 @@ struct DoctorOptions {
   std::vector<std::string> app_server_flags;
   /// The directory whose project settings count.
   std::filesystem::path directory;
-  /// More sections, which get the Codex that was found.
-  std::vector<std::function<Diagnoses(const codex::Installation&)>> sections;
 };
 
 /// Looks at the set-up, and changes nothing.

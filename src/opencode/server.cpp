@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rpc/peer.h"
+
 namespace shim::opencode {
 namespace {
 
@@ -75,19 +77,13 @@ Server::Subscription Server::on_change(OnChange action) {
 
 void Server::listen() {
   if (std::exchange(listening_, true)) return;
-  unended_line_.clear();
   HttpRequest stream{"GET", dialect_->events().target};
-  stream.on_body = [self = shared_from_this()](std::string_view bytes) { self->on_events(bytes); };
+  const auto lines = std::make_shared<rpc::Framer>(
+      rpc::kUnlimited,
+      rpc::Framer::Handlers{.on_line = std::bind_front(&Server::on_event, shared_from_this())});
+  stream.on_body = std::bind_front(&rpc::Framer::feed, lines);
   exchange(api_.loop(), record_.endpoint, std::move(stream),
            [self = shared_from_this()](const auto& /*end*/) { self->listening_ = false; });
-}
-
-void Server::on_events(std::string_view bytes) {
-  for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-    on_event(std::exchange(unended_line_, {}).append(bytes.substr(0, end)));
-    bytes.remove_prefix(end + 1);
-  }
-  unended_line_ += bytes;
 }
 
 void Server::on_event(std::string_view line) {

@@ -40,7 +40,6 @@ public:
   void listen();
 
 private:
-  void on_events(std::string_view bytes);
   void on_event(std::string_view line);
 
   ServerRecord record_;
@@ -50,7 +49,6 @@ private:
   Instant catalog_read_;
   std::map<std::string, std::string> roots_;
   bool listening_ = false;
-  std::string unended_line_;
   std::vector<std::weak_ptr<OnChange>> subscribers_;
 };
 

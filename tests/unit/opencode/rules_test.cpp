@@ -9,6 +9,15 @@
 namespace shim::opencode {
 namespace {
 
+Rules random_rules(std::mt19937& random, const auto& permissions, const auto& patterns) {
+  Rules made(random() % 5);
+  for (Rule& rule : made) {
+    rule = {permissions.at(random() % permissions.size()), patterns.at(random() % patterns.size()),
+            static_cast<Effect>(random() % 3)};
+  }
+  return made;
+}
+
 BOOST_AUTO_TEST_SUITE(rules)
 
 BOOST_AUTO_TEST_CASE(wildcards_are_opencodes) {
@@ -36,14 +45,7 @@ BOOST_AUTO_TEST_CASE(whatever_the_rules_nothing_is_allowed_and_no_deny_is_offere
   constexpr std::array kPermissions{"bash", "edit", "*", "b*"};
   constexpr std::array kPatterns{"*", "git *", "git push *", "rm *", "* -f"};
   std::mt19937 random(7);
-  const auto some_rules = [&] {
-    Rules made(random() % 5);
-    for (Rule& rule : made) {
-      rule = {kPermissions.at(random() % kPermissions.size()),
-              kPatterns.at(random() % kPatterns.size()), static_cast<Effect>(random() % 3)};
-    }
-    return made;
-  };
+  const auto some_rules = [&] { return random_rules(random, kPermissions, kPatterns); };
   for (int round = 0; round < 2000; ++round) {
     const Rules user = some_rules();
     Rules agent = user;
@@ -74,14 +76,7 @@ BOOST_AUTO_TEST_CASE(outside_the_floor_no_deny_is_lifted_and_nothing_new_is_allo
   constexpr std::array kPermissions{"read", "mcp_a", "mcp_*", "*", "*_a"};
   constexpr std::array kPatterns{"*", "*.key", "certs/*"};
   std::mt19937 random(11);
-  const auto some_rules = [&] {
-    Rules made(random() % 5);
-    for (Rule& rule : made) {
-      rule = {kPermissions.at(random() % kPermissions.size()),
-              kPatterns.at(random() % kPatterns.size()), static_cast<Effect>(random() % 3)};
-    }
-    return made;
-  };
+  const auto some_rules = [&] { return random_rules(random, kPermissions, kPatterns); };
   for (int round = 0; round < 5000; ++round) {
     const Rules user = some_rules();
     // On 1.x a project may also replace the user's rules.
