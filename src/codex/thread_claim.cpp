@@ -1,5 +1,7 @@
 #include "codex/thread_claim.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace shim::codex {
@@ -26,10 +28,10 @@ void ThreadClaim::resume_work(std::string_view thread_id) {
   if (held_ && !busy_) busy_ = store_.locks()->try_lock(work_on(thread_id));
 }
 
-bool ThreadClaim::holder_ignores_us(std::string_view thread_id, Instant now) {
+bool ThreadClaim::holder_ignores_us(std::string_view thread_id, Instant asked, Instant now) {
   constexpr Duration kLongestHandOver = 10s;
   if (!ignored_since_ || store_.locks()->held_elsewhere(work_on(thread_id))) ignored_since_ = now;
-  return now - *ignored_since_ > kLongestHandOver;
+  return now - std::max(*ignored_since_, asked) > kLongestHandOver;
 }
 
 void ThreadClaim::release() {

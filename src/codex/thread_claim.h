@@ -16,7 +16,8 @@ public:
   bool try_acquire(std::string_view thread_id);
   bool wanted_elsewhere(std::string_view thread_id) const;
   /// After `try_acquire` failed: whether the holder has long had no work, and still not let go.
-  bool holder_ignores_us(std::string_view thread_id, Instant now);
+  /// Only the time since `asked` counts, since it may have woken after an earlier call gave up.
+  bool holder_ignores_us(std::string_view thread_id, Instant asked, Instant now);
   /// We keep the thread, with nothing to do until `try_acquire` or `resume_work`.
   void rest() { busy_ = nullptr; }
   void resume_work(std::string_view thread_id);

@@ -64,7 +64,7 @@ bool ThreadLane::fits(const Turn& turn) const {
 bool ThreadLane::may_go_on(Turn& turn) {
   if (!id_.empty() && !claim_.try_acquire(id_)) {
     context_.slots.release(*this);
-    if (claim_.holder_ignores_us(id_, context_.scheduler.now())) {
+    if (claim_.holder_ignores_us(id_, turn.arrival(), context_.scheduler.now())) {
       turn.fail({ErrorCode::kThreadBusy, cat("Another server has thread ", id_,
                                              " and does not let go of it. It may be suspended: "
                                              "resume or end it, and call again.")});

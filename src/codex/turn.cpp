@@ -26,6 +26,7 @@ Failure no_running_turn() { return {ErrorCode::kThreadBusy, "No turn is running 
 
 Turn::Turn(Scheduler& scheduler, TurnRequest request, TurnObserver observer, Duration stall)
     : scheduler_(scheduler),
+      arrival_(scheduler.now()),
       request_(std::move(request)),
       observer_(std::move(observer)),
       stall_limit_(stall),

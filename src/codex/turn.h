@@ -31,6 +31,7 @@ public:
   void answer();
 
   const TurnRequest& request() const { return request_; }
+  Instant arrival() const { return arrival_; }
   bool over() const { return state_.over(); }
   /// Whether Codex took the work on, or may have.
   bool reached_codex() const { return reached_codex_; }
@@ -53,6 +54,7 @@ private:
   void end(TurnState::Ending ending);
 
   Scheduler& scheduler_;
+  Instant arrival_;
   TurnRequest request_;
   TurnObserver observer_;
   Duration stall_limit_;

@@ -155,6 +155,20 @@ BOOST_AUTO_TEST_CASE(a_suspended_process_with_an_idle_thread_is_not_waited_for) 
   BOOST_TEST(answers(thread));
 }
 
+BOOST_AUTO_TEST_CASE(a_call_is_not_refused_for_the_time_that_an_earlier_one_waited) {
+  const auto thread = new_thread();
+  sync();
+  const auto holder = server().process().pid();
+  send_signal(holder, SIGSTOP);
+  start();
+  const auto early = begin_reply(thread, "early");
+  BOOST_TEST(reply(thread, "impatient", {{"timeout-seconds", 7}}).error_code() == "timeout");
+  const auto late = begin_reply(thread, "late");
+  BOOST_TEST(server().await(early).error_code() == "thread_busy");
+  send_signal(holder, SIGCONT);
+  BOOST_TEST(server().await(late).text() == "echo: late");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
