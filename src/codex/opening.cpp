@@ -47,6 +47,25 @@ OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
   return config;
 }
 
+Pending read_permission_rules(const ThreadOpener::Context& context, const ThreadRecord& thread,
+                              std::function<void(OrFailure<PermissionRules>)> done) {
+  json::object overrides = context.defaults.settings.config;
+  merge_into(overrides, thread.config);
+  protocol::ConfigReadParams params;
+  params.cwd = thread.cwd;
+  return context.server.client().request(
+      params, [overrides = std::move(overrides), name = thread.permission_profile.value_or(""),
+               done = std::move(done)](const auto& response) {
+        if (!response) return done(response.error());
+        json::object profiles;
+        const auto& own = response->config.permissions;
+        for (const auto* layer : {own ? &*own : nullptr, overrides.if_contains("permissions")}) {
+          if (layer != nullptr && layer->is_object()) merge_into(profiles, layer->get_object());
+        }
+        done(rules_of(profiles, name));
+      });
+}
+
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked) {
   return drift(cat("Refusing to run: Codex gave the thread the ", what, " ", to_json(got),
                    ", which is wider than ", to_json(asked)));

@@ -34,6 +34,10 @@ OpenThread opened_by(Response response, bool with_goals) {
   return thread;
 }
 
+/// Reads what the named permission profile of `thread` says now.
+Pending read_permission_rules(const ThreadOpener::Context& context, const ThreadRecord& thread,
+                              std::function<void(OrFailure<PermissionRules>)> done);
+
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked);
 
 /// Fails if the thread's sandbox or approval policy is wider than `asked` names.

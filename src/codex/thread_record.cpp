@@ -12,6 +12,7 @@ bool decode(const json::value& value, ThreadRecord& out, const Path& path) {
          in.required("model_provider", out.model_provider) && in.optional("effort", out.effort) &&
          in.required("sandbox", out.sandbox) &&
          in.optional("permission_profile", out.permission_profile) &&
+         in.optional("permission_rules", out.permission_rules) &&
          in.required("approval", out.approval) && in.required("reviewer", out.reviewer) &&
          in.optional("base_instructions", out.base_instructions) &&
          in.optional("developer_instructions", out.developer_instructions) &&
@@ -26,6 +27,7 @@ void encode(const ThreadRecord& record, json::value& out) {
       .put("effort", record.effort)
       .put("sandbox", record.sandbox)
       .put("permission_profile", record.permission_profile)
+      .put("permission_rules", record.permission_rules)
       .put("approval", record.approval)
       .put("reviewer", record.reviewer)
       .put("base_instructions", record.base_instructions)

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/codec.h"
+#include "codex/permission_rules.h"
 #include "codex/protocol.h"
 
 namespace shim::codex {
@@ -20,6 +21,7 @@ struct ThreadRecord {
   protocol::SandboxPolicy sandbox;
   /// The named permission profile that `sandbox` stands for, if any.
   std::optional<std::string> permission_profile;
+  PermissionRules permission_rules;
   protocol::AskForApproval approval;
   protocol::ApprovalsReviewer reviewer;
   std::optional<std::string> base_instructions;

@@ -32,7 +32,12 @@ public:
     auto config = config_to_send(context_, overrides, with_goals_);
     if (!config) return finish(config.error());
     params_.config = std::move(*config);
-    resume();
+    if (!record_ || !params_.permissions) return resume();
+    step_ = read_permission_rules(
+        context_, *record_, [this, before = record_->permission_rules](const auto& rules) {
+          if (!rules) return finish(rules.error());
+          may_be_wider(*rules, before) ? finish(wider_profile()) : resume();
+        });
   }
 
 private:
@@ -114,13 +119,16 @@ private:
     finish(std::move(failure));
   }
 
+  Failure wider_profile() const {
+    return {
+        ErrorCode::kBadArguments,
+        cat("Refusing to run: the permission profile `", params_.permissions.value_or(""),
+            "` may be wider than when the thread began. Undo its change, or start a new thread.")};
+  }
+
   OrFailure<> check(const ThreadRecord& got) const {
     if (record_ && is_wider(got.sandbox, record_->sandbox, record_->cwd)) {
-      if (params_.permissions) {
-        return Failure{ErrorCode::kBadArguments,
-                       cat("Refusing to run: the permission profile `", *params_.permissions,
-                           "` is wider than when the thread began. Start a new thread.")};
-      }
+      if (params_.permissions) return wider_profile();
       return wider_than_asked("sandbox", encoded(got.sandbox), encoded(record_->sandbox));
     }
     if (got.reviewer != protocol::ApprovalsReviewer::kUser &&

@@ -127,6 +127,16 @@ private:
     thread_.settings.base_instructions = std::move(asked_.base_instructions);
     thread_.settings.developer_instructions = std::move(asked_.developer_instructions);
     thread_.settings.config = std::move(asked_.settings.config);
+    if (!thread_.settings.permission_profile) return record_and_finish();
+    deadline_.cancel();
+    step_ = read_permission_rules(context_, thread_.settings, [this](auto rules) {
+      if (!rules) return finish(rules.error());
+      thread_.settings.permission_rules = std::move(*rules);
+      record_and_finish();
+    });
+  }
+
+  void record_and_finish() {
     record(context_.store, thread_);
     finish(std::move(thread_));
   }

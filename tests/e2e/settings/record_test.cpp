@@ -122,6 +122,24 @@ BOOST_AUTO_TEST_CASE(a_permission_profile_is_kept_and_refused_once_it_is_wider) 
   BOOST_TEST(times_asked("too wide") == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_permission_profile_may_come_to_read_less_but_not_more) {
+  const auto denying = [&](const std::vector<std::filesystem::path>& folders) {
+    std::string text =
+        "default_permissions = 'own'\n[permissions.own]\nextends = 'base'\n"
+        "[permissions.base.filesystem]\n':root' = 'read'\n";
+    for (const auto& folder : folders) text += cat("'", folder.string(), "' = 'deny'\n");
+    configure(text);
+  };
+  denying({outside});
+  const auto thread = new_thread();
+  denying({});
+  restart();
+  BOOST_TEST(has(reply(thread, "too wide").text(), "`own` may be wider"));
+  BOOST_TEST(times_asked("too wide") == 0);
+  denying({outside, home.root / "another"});
+  BOOST_TEST(answers(thread));
+}
+
 BOOST_AUTO_TEST_CASE(no_goal_tools_are_offered) {
   configure("features.goals = true");
   const auto thread = new_thread();

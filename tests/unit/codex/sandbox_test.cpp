@@ -40,6 +40,7 @@ BOOST_AUTO_TEST_CASE(a_record_in_format_1_opens_whole) {
   const std::string stored =
       R"({"cwd":"/p","model":"m","model_provider":"o","effort":"low",)"
       R"("sandbox":{"type":"workspaceWrite","writableRoots":["/a"],"networkAccess":true},)"
+      R"("permission_rules":{"\"n\".\"extends\"":":workspace"},)"
       R"("permission_profile":"n","approval":"never","reviewer":"user","base_instructions":"b",)"
       R"("developer_instructions":"d","config":{"a":{"b":1}}})";
   const auto record = decode_as<ThreadRecord>(*parse_json(stored));

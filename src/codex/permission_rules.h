@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/json.h"
+
+namespace shim::codex {
+
+/// What a named permission profile says, with the profiles that it extends: each value by the names
+/// that lead to it. The sandbox that Codex reports shows neither reads nor hosts.
+using PermissionRules = std::map<std::string, std::string>;
+
+/// `profiles` is the `permissions` table of a config.
+PermissionRules rules_of(const json::object& profiles, std::string_view name);
+
+/// False only if every change is sure to allow nothing new.
+bool may_be_wider(const PermissionRules& now, const PermissionRules& before);
+
+}  // namespace shim::codex
