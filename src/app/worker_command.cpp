@@ -53,6 +53,7 @@ int work(const CommandLine& line, const Options& /*own*/) {
 
   Services services(loop, *options);
   tools::ModelCatalog models(services.runner());
+  services.serve(worker.order().objective ? "codex_implement" : "codex_start");
   worker.run(services.runner(), options->max_jobs, effort_check(models));
   loop.run_until([&] { return worker.over(); });
   services.shut_down();

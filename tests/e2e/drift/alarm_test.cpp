@@ -70,6 +70,21 @@ BOOST_AUTO_TEST_CASE(breaking_drift_is_found_once_and_warned_of_ever_after) {
   BOOST_TEST(generations() == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_job_warns_of_drift_that_its_own_worker_finds) {
+  const script::Hold hold;
+  model.on("Paint", {hold, script::Fail{}});
+  start_over(codex_generating(cat("cp -R '", broken_schema().string(), "' \"$out\"")), "jobs");
+  const auto job = server()
+                       .call("codex_implement", {{"goal", "Paint"},
+                                                 {"constraints", json::array()},
+                                                 {"success_conditions", json::array{"Red"}}})
+                       .field("job_id");
+  BOOST_REQUIRE(eventually([&] { return !os::list_folder(verdicts).empty(); }));
+  hold.release();
+  const auto ended = server().call("codex_status", {{"job_id", job}, {"wait_seconds", 60}});
+  BOOST_TEST(has(ended.list("warnings"), kAlarm));
+}
+
 BOOST_AUTO_TEST_CASE(a_failed_check_is_logged_and_is_no_verdict) {
   start_over(codex_generating("echo out of order >&2; exit 3"));
   warnings();
