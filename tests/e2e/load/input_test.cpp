@@ -109,6 +109,22 @@ BOOST_AUTO_TEST_CASE(calls_past_the_limit_are_refused_until_some_end) {
   BOOST_TEST(times_asked("queued") == 0);
 }
 
+BOOST_AUTO_TEST_CASE(arguments_past_the_limit_in_all_are_refused_until_some_calls_end) {
+  start_bystander();
+  cap_memory(server().process().pid(), 256 * kMiB);
+  const std::string prompt(kMiB, 'x');
+  std::vector<PendingCall> queued;
+  while (queued.size() < 127) queued.push_back(begin_reply(thread, prompt));
+  BOOST_TEST(has(codex({{"prompt", prompt}}).text(), "128 MiB"));
+  for (const auto& call : queued) {
+    BOOST_REQUIRE(!call.done());
+    server().cancel(call);
+  }
+  model.on("xxx", {script::Say{"read"}});
+  BOOST_TEST(codex({{"prompt", prompt}}).text() == "read");
+  check_bystander();
+}
+
 BOOST_AUTO_TEST_CASE(a_client_that_stops_reading_is_no_longer_read) {
   start(through_relay());
   start_bystander();

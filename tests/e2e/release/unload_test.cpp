@@ -169,6 +169,15 @@ BOOST_AUTO_TEST_CASE(a_call_is_not_refused_for_the_time_that_an_earlier_one_wait
   BOOST_TEST(server().await(late).text() == "echo: late");
 }
 
+BOOST_AUTO_TEST_CASE(a_slow_hand_over_is_waited_for) {
+  start(with_input_filter("*thread/unsubscribe*) [ -e let-go ] || continue ;;"));
+  const auto thread = new_thread();
+  start();
+  BOOST_TEST(reply(thread, "mine", {{"timeout-seconds", 11}}).error_code() == "timeout");
+  write_file(home.root / "let-go", "");
+  BOOST_TEST(answers(thread));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
