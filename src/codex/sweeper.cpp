@@ -42,7 +42,8 @@ void sweep_at_end_of_input() {
   std::array<char, 4096> chunk{};
   while (const auto size = os::read_input(chunk.data(), chunk.size()))
     lines.feed({chunk.data(), size});
-  if (!threads.empty()) os::kill_marked_anywhere(kThreadVariable, threads);
+  // An older process is another program's.
+  if (!threads.empty()) os::kill_marked_anywhere(kThreadVariable, threads, os::Age::kNoOlderThanUs);
 }
 
 }  // namespace shim::codex

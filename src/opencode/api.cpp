@@ -25,7 +25,9 @@ Result<std::optional<json::value>> body_of(const HttpResponse& response) {
 
 }  // namespace
 
-bool is_bad_request(const Error& error) { return contains(error.message, ": HTTP 400"); }
+bool has_status(const Error& error, int status) {
+  return contains(error.message, cat(": HTTP ", status));
+}
 
 std::string error_text(const Field& error) {
   if (!error.present()) return "";

@@ -73,8 +73,8 @@ private:
   Endpoint endpoint_;
 };
 
-/// Whether an Api call failed with HTTP status 400.
-bool is_bad_request(const Error& error);
+/// Whether an Api call failed with this HTTP status.
+bool has_status(const Error& error, int status);
 
 /// What an error object of either OpenCode says, fit to be shown; empty if there is none.
 std::string error_text(const Field& error);

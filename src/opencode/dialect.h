@@ -63,6 +63,8 @@ public:
 
   /// Starts a summary, and is done as soon as a prompt would queue behind it.
   virtual void summarise(Id session, const Model& model, Done<> done) const = 0;
+  /// Deletes a message of a summary that never finished.
+  virtual void withdraw_summary(Id session, Id message, Done<> done) const = 0;
   virtual void prompt(Id session, const Setup& setup, const Prompt& prompt, Done<> done) const = 0;
   /// Is done when `abort` would take hold of the turn of a prompt that was sent at that time.
   virtual void await_abortable(Id session, Timestamp sent_at, Done<> done) const = 0;
@@ -70,9 +72,7 @@ public:
   virtual void abort(Id session, Done<> done) const = 0;
 
   /// The sessions that work or wait for an answer.
-  virtual void active(Done<std::set<std::string>> done) const = 0;
-  /// Fails unless the server can tell them within `limit`.
-  virtual void probe(Duration limit, Done<> done) const = 0;
+  virtual void active(Duration limit, Done<std::set<std::string>> done) const = 0;
   /// Why the model call is being tried again; empty if it is not.
   virtual void retry_reason(Id session, Done<std::string> done) const = 0;
   /// The last `count`, oldest first. None if the session is gone.

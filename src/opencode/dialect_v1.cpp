@@ -78,6 +78,7 @@ Session read_session(const Field& entry) {
 
 Kind kind_of_user_message(const Field& parts) {
   for (const Field& part : parts.items()) {
+    if (part["type"].text() == "compaction") return Kind::kSummaryRequest;
     if (part["type"].text() != "text") continue;
     return part["synthetic"].is_true() ? Kind::kNudge : Kind::kPrompt;
   }
@@ -202,6 +203,10 @@ public:
                   }));
   }
 
+  void withdraw_summary(Id session, Id message, Done<> done) const override {
+    api_.clear({{"DELETE", path(session, "/message/" + message)}}, done);
+  }
+
   void prompt(Id session, const Setup& setup, const Prompt& prompt, Done<> done) const override {
     json::object body{
         {"messageID", prompt.id}, {"agent", setup.agent}, {"model", model_reference(setup.model)}};
@@ -223,12 +228,8 @@ public:
     api_.clear({{"POST", path(session, "/abort")}}, done);
   }
 
-  void active(Done<std::set<std::string>> done) const override {
-    api_.get("/session/status", read_active, done);
-  }
-
-  void probe(Duration limit, Done<> done) const override {
-    api_.send({"GET", "/session/status", {}, limit}, done);
+  void active(Duration limit, Done<std::set<std::string>> done) const override {
+    api_.ask({"GET", "/session/status", {}, limit}, read_active, done);
   }
 
   void retry_reason(Id session, Done<std::string> done) const override {

@@ -77,6 +77,9 @@ Message read_message(const Field& entry) {
                   .kind = kind_named(entry["type"].needed().text()),
                   .created_at = entry["time"]["created"].number(),
                   .error = error_text(entry["error"])};
+  if (message.kind == Kind::kNudge && entry["metadata"]["source"].text() == "shell") {
+    message.kind = Kind::kShellNotice;
+  }
   if (message.kind == Kind::kReply) read_reply(entry, entry["content"], message);
   if (message.kind == Kind::kEnd && message.error.empty()) {
     const std::string outcome = entry["outcome"].needed().text();
@@ -213,6 +216,8 @@ public:
     api_.send({"POST", path(session, "/compact"), "{}"}, done);
   }
 
+  void withdraw_summary(Id /*session*/, Id /*message*/, Done<> done) const override { done({}); }
+
   void prompt(Id session, const Setup& /*setup*/, const Prompt& prompt,
               Done<> done) const override {
     const json::object body{{"id", prompt.id}, {"text", prompt.text}, {"delivery", "queue"}};
@@ -232,12 +237,8 @@ public:
             done);
   }
 
-  void active(Done<std::set<std::string>> done) const override {
-    api_.get("/api/session/active", unwrap(read_active), done);
-  }
-
-  void probe(Duration limit, Done<> done) const override {
-    api_.send({"GET", "/api/session/active", {}, limit}, done);
+  void active(Duration limit, Done<std::set<std::string>> done) const override {
+    api_.ask({"GET", "/api/session/active", {}, limit}, unwrap(read_active), done);
   }
 
   void retry_reason(Id session, Done<std::string> done) const override {

@@ -7,7 +7,7 @@ namespace {
 
 /// How long an idle session may leave a message unanswered.
 constexpr Duration kStartLimit = 60s;
-/// For an answer in many parts.
+/// For a long turn, whose answer may have many parts or be followed by more work.
 constexpr int kWidestWindow = 200;
 /// A prompt, a reply and, on 2.x, the mark of the end.
 constexpr int kPlainTurn = 3;
@@ -49,16 +49,15 @@ void look_at_rest(const ServerPtr& server, const TaskRecord& task, int window,
         if (std::ranges::count(*last, task.prompt_id, &Message::id) > 0) {
           return weigh(server, task, *last, done);
         }
+        if (window < kWidestWindow && std::ssize(*last) == window) {
+          return look_at_rest(server, task, kWidestWindow, done);
+        }
         // The prompt is further back, or has not arrived and these belong to an earlier task.
         server->dialect().message(
             task.session_id, task.prompt_id, then(done, [=](const auto& prompt) {
               Messages ours = prompt ? *last : Messages();
               std::erase_if(
                   ours, [&](const Message& one) { return one.created_at < prompt->created_at; });
-              if (window < kWidestWindow &&
-                  may_lack_start(ours, judge(ours, task.prompt_id).ending)) {
-                return look_at_rest(server, task, kWidestWindow, done);
-              }
               weigh(server, task, ours, done);
             }));
       }));

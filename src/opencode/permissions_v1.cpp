@@ -66,7 +66,7 @@ void find_running_calls(const Api& api, const std::set<std::string>& sessions,
 void PermissionsV1::list(const Done<List>& done) {
   api_.list<Permission>("/permission", "", read_permission,
                         [self = shared_from_this(), done](Result<List> listed) {
-                          if (listed || !is_bad_request(listed.error())) {
+                          if (listed || !has_status(listed.error(), 400)) {
                             return done(std::move(listed));
                           }
                           self->list_from_log(done);

@@ -7,6 +7,24 @@
 namespace shim::opencode {
 namespace {
 
+constexpr Duration kProjectLoadLimit = 2min;
+
+/// 2.x answers 503 after it has waited 5 s for the plugins, which go on loading.
+void await_models(const ServerPtr& server, const std::shared_ptr<Catalog>& catalog,
+                  const Done<>& done) {
+  const auto attempt = [server, catalog](const Done<bool>& next) {
+    server->dialect().models([catalog, next](Result<std::vector<Model>> models) {
+      if (!models) return has_status(models.error(), 503) ? next(false) : next(models.error());
+      catalog->models = std::move(*models);
+      next(true);
+    });
+  };
+  retry(server->loop(), 100ms, kProjectLoadLimit, attempt, then(done, [done](bool loaded) {
+          if (loaded) return done({});
+          done(Error{"OpenCode has not loaded the project and its plugins after two minutes."});
+        }));
+}
+
 void read_catalog(const ServerPtr& server, const std::shared_ptr<Catalog>& catalog,
                   const Done<>& done) {
   const Dialect& dialect = server->dialect();
@@ -22,7 +40,7 @@ void read_catalog(const ServerPtr& server, const std::shared_ptr<Catalog>& catal
           done({});
         }));
   };
-  dialect.models(into(catalog->models, then(done, rest)));
+  await_models(server, catalog, then(done, rest));
 }
 
 }  // namespace
@@ -32,7 +50,8 @@ Server::Server(os::EventLoop& loop, const Records& records, ServerRecord record)
       api_(loop, record_.endpoint),
       dialect_(record_.major_version == 1
                    ? make_dialect_v1(api_, record_.log, records.answered_requests())
-                   : make_dialect_v2(api_)) {}
+                   : make_dialect_v2(api_)),
+      events_(dialect_->events()) {}
 
 void Server::catalog(Duration age, const Done<CatalogPtr>& done) {
   if (catalog_ && api_.loop().now() - catalog_read_ < age) return done(catalog_);
@@ -56,16 +75,18 @@ void Server::root_of(const std::string& session, const Done<std::string>& done) 
 }
 
 void Server::activity(const Done<Activity>& done) {
-  dialect_->active(then(done, [self = shared_from_this(), done](const std::set<std::string>& ids) {
-    const auto activity = std::make_shared<Activity>();
-    std::vector<Step> steps;
-    steps.reserve(ids.size());
-    for (const auto& id : ids) {
-      steps.emplace_back(
-          [&](const Done<>& next) { self->root_of(id, into((*activity)[id], next)); });
-    }
-    together(steps, then(done, [activity, done] { done(std::move(*activity)); }));
-  }));
+  dialect_->active(HttpRequest().limit,
+                   then(done, [self = shared_from_this(), done](const std::set<std::string>& ids) {
+                     const auto activity = std::make_shared<Activity>();
+                     std::vector<Step> steps;
+                     steps.reserve(ids.size());
+                     for (const auto& id : ids) {
+                       steps.emplace_back([&](const Done<>& next) {
+                         self->root_of(id, into((*activity)[id], next));
+                       });
+                     }
+                     together(steps, then(done, [activity, done] { done(std::move(*activity)); }));
+                   }));
 }
 
 Server::Subscription Server::on_change(OnChange action) {
@@ -77,7 +98,7 @@ Server::Subscription Server::on_change(OnChange action) {
 
 void Server::listen() {
   if (std::exchange(listening_, true)) return;
-  HttpRequest stream{"GET", dialect_->events().target};
+  HttpRequest stream{"GET", events_.target};
   const auto lines = std::make_shared<rpc::Framer>(
       rpc::kUnlimited,
       rpc::Framer::Handlers{.on_line = std::bind_front(&Server::on_event, shared_from_this())});
@@ -95,10 +116,9 @@ void Server::on_event(std::string_view line) {
   std::string ignored;
   const Field fields(*event, ignored);
   const std::string type = fields["type"].text();
-  const Dialect::Events events = dialect_->events();
-  const bool ends = std::ranges::count(events.ends, type) > 0;
-  if (!ends && std::ranges::count(events.asks, type) == 0) return;
-  const std::string ended = ends ? fields[events.payload]["sessionID"].text() : "";
+  const bool ends = std::ranges::count(events_.ends, type) > 0;
+  if (!ends && std::ranges::count(events_.asks, type) == 0) return;
+  const std::string ended = ends ? fields[events_.payload]["sessionID"].text() : "";
   for (const auto& subscriber : std::vector(subscribers_)) {
     if (const auto action = subscriber.lock()) (*action)(ended);
   }

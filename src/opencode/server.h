@@ -45,6 +45,7 @@ private:
   ServerRecord record_;
   Api api_;
   std::unique_ptr<Dialect> dialect_;
+  Dialect::Events events_;
   CatalogPtr catalog_;
   Instant catalog_read_;
   std::map<std::string, std::string> roots_;

@@ -108,7 +108,11 @@ private:
   }
 
   void inspect() {
-    if (project_.records.has_open_task(candidates_.front())) return pass_over_busy();
+    const auto last = project_.records.task(candidates_.front().task_id);
+    if (last && !last->ending) return pass_over_busy();
+    went_well_ = last && last->ending->status == Status::kCompleted;
+    // The model would find the instruction that was cancelled or failed, and might carry it out.
+    if (!went_well_ && !named()) return pass_over({});
     together({[&](const Done<>& done) { server_->activity(into(activity_, done)); },
               [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); }},
              next(&Start::take));
@@ -117,13 +121,25 @@ private:
   void take() {
     if (!session_) return pass_over("no longer exists in OpenCode.");
     if (is_busy(activity_, session_id_)) return pass_over_busy();
-    const bool may_be_full = session_->lifetime_tokens.value_or(kSummariseAt) >= kSummariseAt;
-    dialect().adjust(*session_, setup_, next(may_be_full ? &Start::measure : &Start::send));
+    // OpenCode itself begins a summary only when much of the context is in use.
+    const auto little = std::min(kSummariseAt, setup_.model.context_limit / 4);
+    const bool needs_no_care = went_well_ && session_->lifetime_tokens.value_or(little) < little;
+    dialect().adjust(*session_, setup_, next(needs_no_care ? &Start::send : &Start::measure));
   }
 
   void measure() {
     dialect().messages(session_id_, kMessageWindow,
-                       into(messages_, next(&Start::summarise_if_full)));
+                       into(messages_, next(&Start::withdraw_summaries)));
+  }
+
+  void withdraw_summaries() {
+    if (!messages_) return send();
+    std::vector<Step> steps;
+    for (const auto& id : unfinished_summaries(*messages_)) {
+      std::erase_if(*messages_, [&](const Message& message) { return message.id == id; });
+      steps.emplace_back(std::bind_front(&Dialect::withdraw_summary, &dialect(), session_id_, id));
+    }
+    in_turn(std::move(steps), next(&Start::summarise_if_full));
   }
 
   void pass_over_busy() {
@@ -177,6 +193,8 @@ private:
   /// The first is the one being tried.
   std::deque<SessionRecord> candidates_;
   std::string session_id_;
+  /// Whether its last task completed.
+  bool went_well_ = false;
   Server::Activity activity_;
   std::optional<Session> session_;
   std::optional<std::vector<Message>> messages_;

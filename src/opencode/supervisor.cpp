@@ -6,6 +6,7 @@
 #include "opencode/serve_config.h"
 #include "opencode/shell_guard.h"
 #include "os/files.h"
+#include "os/orphans.h"
 #include "os/system.h"
 
 namespace shim::opencode {
@@ -16,6 +17,8 @@ constexpr Duration kServerStartLimit = 60s;
 constexpr Duration kServerStopLimit = 10s;
 constexpr Duration kHungAfter = 5s;
 constexpr Duration kHungStopLimit = 500ms;
+/// Every command inherits it. Its value is the server's log, which is the project's own.
+constexpr const char* kMarkVariable = "CODEX_MCP_SHIM_OPENCODE_LOG";
 
 void await_end(Scheduler& scheduler, const os::ProcessMark& process, Duration limit,
                const Done<bool>& done) {
@@ -62,11 +65,10 @@ void Supervisor::is_hung(const Done<bool>& done) {
   const auto server = running();
   if (!server) return done(server.error());
   if (!*server) return done(false);
-  (*server)->dialect().probe(kHungAfter,
-                             [this, done, asked = loop_.now()](const Result<>& answered) {
-                               // An error that comes at once is an answer.
-                               done(!answered && loop_.now() - asked >= kHungAfter);
-                             });
+  (*server)->dialect().active(kHungAfter, [this, done, asked = loop_.now()](const auto& answered) {
+    // An error that comes at once is an answer.
+    done(!answered && loop_.now() - asked >= kHungAfter);
+  });
 }
 
 void Supervisor::stop(bool hung, const Done<bool>& done) {
@@ -96,6 +98,7 @@ void Supervisor::launch(const Program& program, const std::vector<std::string>& 
         }
         const std::string password = os::random_token();
         os::Command serve = serve_command(program, directory_, password);
+        serve.env[kMarkVariable] = log_.string();
         auto guarded = install_shell_guard(plugin_);
         if (guarded) guarded = add_config(serve, program, {plugin_, agents});
         if (!guarded) return done(guarded.error());
@@ -130,10 +133,12 @@ void Supervisor::await_port(const ServerRecord& record, const Done<ServerPtr>& d
 void Supervisor::end_process(Duration grace, const Done<bool>& done) {
   const auto stored = records_.server();
   if (!stored) return done(stored.error());
-  const os::ProcessMark process = stored->value_or(ServerRecord{}).process;
+  const ServerRecord record = stored->value_or(ServerRecord{});
+  const os::ProcessMark process = record.process;
   const bool ran = os::still_runs(process);
-  const Done<bool> finish = then(done, [this, process, ran, done](bool ended) {
+  const Done<bool> finish = then(done, [this, process, log = record.log, ran, done](bool ended) {
     if (!ended) return done(Error{cat("OpenCode's server (pid ", process.pid, ") does not stop.")});
+    if (!log.empty()) os::kill_marked_anywhere(kMarkVariable, {log}, os::Age::kAny);
     records_.forget_server();
     done(ran);
   });

@@ -74,8 +74,12 @@ struct Message {
     kPrompt,
     /// OpenCode's own word to the model, such as a background sub-agent's result.
     kNudge,
+    /// The same, when a command in the background has ended. It may be an earlier task's.
+    kShellNotice,
     /// One response of the model.
     kReply,
+    /// On 1.x, the wish for a summary. Until it is met, it takes the turn of any prompt.
+    kSummaryRequest,
     kSummary,
     /// The end of a turn, which 2.x alone marks.
     kEnd,

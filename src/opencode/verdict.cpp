@@ -16,20 +16,21 @@ class Reading {
 public:
   void take(const Message& message) {
     if (message.kind == Kind::kReply) {
-      // 1.x may summarise after the answer, and then have the model say something more.
-      if (!summarised_ && !cut()) answers_.clear();
+      if (!keeps_answer_ && !cut()) answers_.clear();
       if (is_final(message) || (message.is_cut() && !message.text.empty())) {
         answers_.push_back(message.id);
-      } else if (!summarised_ && !message.is_cut()) {
+      } else if (!keeps_answer_ && !message.is_cut()) {
         answers_.clear();
       }
       reply_ = &message;
       failure_ = nullptr;
       unanswered_ = false;
-    } else if (message.kind == Kind::kNudge) {
+    } else if (message.kind == Kind::kNudge || message.kind == Kind::kShellNotice) {
       unanswered_ = true;
-    } else if (message.kind == Kind::kSummary) {
-      summarised_ = answered();
+    }
+    // What these make the model say after its answer adds to that.
+    if (message.kind == Kind::kSummary || message.kind == Kind::kShellNotice) {
+      keeps_answer_ = keeps_answer_ || answered();
     }
     const bool spares_answer = message.kind == Kind::kSummary && answered();
     if (!message.error.empty() && !spares_answer) {
@@ -67,7 +68,7 @@ private:
   const Message* reply_ = nullptr;
   const Message* failure_ = nullptr;
   std::vector<std::string> answers_;
-  bool summarised_ = false;
+  bool keeps_answer_ = false;
   bool unanswered_ = true;
 };
 
@@ -92,16 +93,20 @@ Verdict judge(std::span<const Message> last, const std::string& prompt_id) {
   return reading.verdict();
 }
 
-bool may_lack_start(std::span<const Message> last, const Ending& ending) {
-  const auto first = std::ranges::find(last, Kind::kReply, &Message::kind);
-  if (first == last.end()) return false;
-  return first->is_cut() || std::ranges::count(ending.message_ids, first->id) > 0;
+std::vector<std::string> unfinished_summaries(std::span<const Message> last) {
+  std::vector<std::string> ids;
+  for (const Message& message : last) {
+    if (message.kind == Kind::kSummaryRequest) ids.push_back(message.id);
+    if (message.kind != Kind::kSummary || ids.empty()) continue;
+    is_final(message) ? ids.clear() : ids.push_back(message.id);
+  }
+  return ids;
 }
 
 std::int64_t context_size(std::span<const Message> last) {
   std::int64_t tokens = 0;
   for (const Message& message : last) {
-    if (message.kind == Kind::kSummary) tokens = 0;
+    if (message.kind == Kind::kSummary && message.error.empty()) tokens = 0;
     if (message.kind == Kind::kReply && message.tokens > 0) tokens = message.tokens;
   }
   return tokens;

@@ -17,8 +17,8 @@ struct Verdict {
 /// `last` is oldest first. If it lacks the prompt, it must all come after the prompt.
 Verdict judge(std::span<const Message> last, const std::string& prompt_id);
 
-/// Whether the answer may have begun before `last`, which lacks the prompt.
-bool may_lack_start(std::span<const Message> last, const Ending& ending);
+/// The ids of the requests for a summary that were never met, and of their failed attempts.
+std::vector<std::string> unfinished_summaries(std::span<const Message> last);
 
 /// The tokens that the next prompt would be added to; 0 after a summary.
 std::int64_t context_size(std::span<const Message> last);

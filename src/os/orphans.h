@@ -24,9 +24,11 @@ void kill_adopted();
 /// values, any counts but the one that we have ourselves. It needs `adopt_orphans`.
 void kill_marked(const std::string& variable, const std::set<std::string>& values = {});
 
-/// The same among all of the user's processes that are no older than this one, for when their
-/// adopter has died. An older one is another program's.
-void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values);
+enum class Age { kAny, kNoOlderThanUs };
+
+/// The same among all of the user's other processes, for when their adopter has died or is not us.
+void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values,
+                          Age age);
 
 /// Makes SIGINT, SIGTERM and SIGHUP run `kill_marked` before they take their course. Only the first
 /// call counts.

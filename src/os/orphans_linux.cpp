@@ -109,11 +109,14 @@ void kill_marked(const std::string& variable, const std::set<std::string>& value
   });
 }
 
-void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values) {
+void kill_marked_anywhere(const std::string& variable, const std::set<std::string>& values,
+                          Age age) {
   // Every process descends from the parent of process 1. Other users' environments are unreadable.
-  kill_branches(0, [&, since = start_time(::getpid())](pid_t pid, pid_t /*parent*/) {
-    return values.contains(variable_of(pid, variable)) && start_time(pid) >= since;
-  });
+  kill_branches(
+      0, [&, since = age == Age::kAny ? 0 : start_time(::getpid())](pid_t pid, pid_t /*parent*/) {
+        return pid != ::getpid() && values.contains(variable_of(pid, variable)) &&
+               start_time(pid) >= since;
+      });
 }
 
 void kill_marked_on_stop_signals(const std::string& variable) {

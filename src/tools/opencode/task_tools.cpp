@@ -32,7 +32,8 @@ mcp::Arguments<Args> with_start_options(mcp::Arguments<Args> arguments) {
       .optional("sessionId", &TaskRequest::session_id, mcp::word(),
                 "Go on in this session, which must be idle.")
       .optional("newSession", &TaskRequest::new_session, mcp::flag(),
-                "Start with no history. Default: reuse a recent idle session with the same model.")
+                "Start with no history. Default: reuse a recent idle session with the same model, "
+                "if its last task completed.")
       .optional("backgroundSubagents", &TaskRequest::background_subagents, mcp::flag(),
                 "Asks OpenCode to run independent parts as background sub-agents, or not to.");
 }

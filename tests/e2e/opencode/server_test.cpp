@@ -116,6 +116,27 @@ BOOST_AUTO_TEST_CASE(delete_and_cleanup_spare_active_sessions_their_children_and
   BOOST_TEST(oc.wait(busy).field("output") == "kept");
 }
 
+BOOST_AUTO_TEST_CASE(a_slow_plugin_is_waited_for_and_shutdown_ends_what_commands_left) {
+  oc.sessions("shutdown_server");
+  const auto plugin = oc.project / ".opencode/plugins/slow.js";
+  // 1.x waits by itself.
+  if (!oc.is_v1) {
+    write_file(
+        plugin,
+        "export default { id: 'slow', setup: () => new Promise((go) => setTimeout(go, 6000)) }");
+  }
+  oc.model.on("start a daemon", {oc.shell("setsid sleep 612 >/dev/null 2>&1 &"), Say{"started"}});
+  const auto asking = oc.run_task("start a daemon");
+  std::filesystem::remove(plugin);
+  oc.respond(asking, "once");
+  BOOST_TEST(oc.wait(asking).field("output") == "started");
+  const auto runs = [&] { return contains(describe(oc.processes()), "sleep 612"); };
+  BOOST_TEST(oc.eventually(runs));
+  oc.connect();
+  BOOST_TEST(oc.sessions("shutdown_server").text() == R"({"stopped":true})");
+  BOOST_TEST(oc.eventually([&] { return !runs(); }));
+}
+
 BOOST_AUTO_TEST_CASE(shutdown_stops_a_hung_server) {
   oc.client().call("opencode_configure", {});
   ::kill(static_cast<pid_t>(oc.servers().at(0).pid), SIGSTOP);

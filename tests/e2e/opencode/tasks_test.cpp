@@ -68,6 +68,44 @@ BOOST_AUTO_TEST_CASE(a_full_context_is_summarised_before_reuse) {
   BOOST_TEST(has(to_json(oc.last_request().raw), "The gist."));
 }
 
+BOOST_AUTO_TEST_CASE(a_summary_that_failed_does_not_take_the_next_tasks_turn) {
+  oc.model.on("fill up", {Say{"full"}, Usage{600'000, 1}});
+  oc.model.on("## Objective", {HttpError{400, "no summary"}});
+  const json::object same{{"sessionId", oc.fresh("fill up").field("sessionId")}};
+  oc.run_task("unlucky", same);
+  oc.model.on("## Objective", {Say{"## Objective\nThe second gist."}});
+  BOOST_TEST(oc.run_task("once more", same).field("output") == "echo: once more");
+  BOOST_TEST(oc.last_request().prompt() == "once more");
+}
+
+BOOST_AUTO_TEST_CASE(a_cancelled_instruction_does_not_go_out_with_the_next_task) {
+  const Hold hold;
+  oc.model.on("burn it down", {hold});
+  const auto started = oc.begin("burn it down");
+  BOOST_REQUIRE(oc.eventually([&] { return hold.arrivals() > 0; }));
+  BOOST_TEST(is(oc.task("cancel", started), "cancelled"));
+  BOOST_TEST(oc.run_task("unrelated").field("output") == "echo: unrelated");
+  BOOST_TEST(!has(oc.last_request().user_messages, "burn it down"));
+}
+
+BOOST_AUTO_TEST_CASE(an_earlier_tasks_background_command_does_not_replace_the_answer) {
+  const std::string waiter = "sh -c 'until [ -e built ]; do sleep 0.1; done'";
+  Call build = oc.shell(oc.is_v1 ? waiter + " >/dev/null 2>&1 &" : waiter);
+  if (!oc.is_v1) build.arguments["background"] = true;
+  const Hold hold;
+  oc.model.on("build behind", {build, Say{"building"}});
+  oc.model.on("meanwhile", {hold, Say{"my own answer"}});
+  const auto first = oc.fresh("build behind");
+  oc.respond(first, "once");
+  BOOST_TEST(oc.wait(first).field("output") == "building");
+  const auto second = oc.begin("meanwhile");
+  BOOST_REQUIRE(oc.eventually([&] { return hold.arrivals() > 0; }));
+  write_file(oc.project / "built", "");
+  BOOST_REQUIRE(oc.eventually([&] { return !oc.runs("-e built"); }));
+  hold.release();
+  BOOST_TEST(has(oc.wait(second).field("output"), "my own answer"));
+}
+
 BOOST_AUTO_TEST_CASE(a_long_turn_gives_its_last_answer) {
   write_file(oc.project / "notes", "text\n");
   Script turn;

@@ -74,9 +74,30 @@ BOOST_AUTO_TEST_CASE(a_summary_neither_is_nor_hides_the_answer) {
   BOOST_TEST(judged({failed, ours, reply("a")}) == "completed(a)");
 }
 
+BOOST_AUTO_TEST_CASE(the_end_of_a_background_command_adds_to_the_answer) {
+  const Message notice{"notice", Kind::kShellNotice};
+  BOOST_TEST(judged({ours, reply("a"), notice}) == "completed(a)?");
+  BOOST_TEST(judged({ours, reply("a"), notice, reply("b", "tool-calls"), reply("c")}) ==
+             "completed(a c)");
+  BOOST_TEST(judged({ours, reply("a", "tool-calls"), notice, reply("b")}) == "completed(b)");
+}
+
+BOOST_AUTO_TEST_CASE(a_summary_is_unfinished_until_one_succeeds) {
+  const Message wish{"wish", Kind::kSummaryRequest};
+  const Message whole{.id = "whole", .kind = Kind::kSummary, .finish = "stop"};
+  const auto unfinished = [](const std::vector<Message>& last) {
+    return join(unfinished_summaries(last), " ");
+  };
+  BOOST_TEST(unfinished({wish, broken("s", Kind::kSummary), ours}) == "wish s");
+  BOOST_TEST(unfinished({wish, summary}) == "wish summary");
+  BOOST_TEST(unfinished({wish, summary, wish, whole, ours}) == "");
+  BOOST_TEST(unfinished({broken("s", Kind::kSummary)}) == "");
+}
+
 BOOST_AUTO_TEST_CASE(the_context_is_that_of_the_last_counted_reply) {
   BOOST_TEST(context_size(std::vector{reply("a"), ours, broken("b", Kind::kReply)}) == 7);
   BOOST_TEST(context_size(std::vector{reply("a"), summary}) == 0);
+  BOOST_TEST(context_size(std::vector{reply("a"), broken("s", Kind::kSummary)}) == 7);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
