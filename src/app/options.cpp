@@ -78,7 +78,8 @@ auto seconds_from(double least) {
 
 /// The layer that -c, --enable and --disable make. app-server gets them too, since it reports the
 /// login and the config by its own settings.
-Result<Settings> read_overrides(const CommandLine& line, Words& app_server_flags) {
+Result<Settings> read_overrides(const CommandLine& line, const std::filesystem::path& cwd,
+                                Words& app_server_flags) {
   Words assignments = line.all("config");
   for (const auto& name : line.all("enable"))
     assignments.push_back(cat("features.", trim(name), "=true"));
@@ -94,6 +95,11 @@ Result<Settings> read_overrides(const CommandLine& line, Words& app_server_flags
     if (one->contains("approval_policy") || one->contains(codex::kSandboxSetting)) continue;
     app_server_flags.insert(app_server_flags.end(), {"-c", assignment});
   }
+  // app-server would look for files in its home. A relative writable root means each thread's own.
+  json::object paths = codex::absolute_paths(all, cwd);
+  paths.erase(codex::kWritableRootsSetting);
+  std::ranges::move(codex::override_flags(paths), std::back_inserter(app_server_flags));
+  codex::merge_into(all, codex::nested(paths));
   return Settings::from_config(all);
 }
 
@@ -119,7 +125,7 @@ Result<Options> read_options(const CommandLine& line) {
   }
 
   if (line.has("strict-config")) options.app_server_flags.emplace_back("--strict-config");
-  const auto overrides = read_overrides(line, options.app_server_flags);
+  const auto overrides = read_overrides(line, options.cwd, options.app_server_flags);
   if (!overrides) return overrides.error();
   const auto name = line.last("profile");
   auto profile = name ? Settings::from_profile(codex::main_home(), trim(*name)) : Settings();

@@ -10,7 +10,7 @@ namespace {
 
 void isolate(codex::TurnRunner::Options& runner, const codex::IsolatedHome& home) {
   runner.defaults.home = home.folder;
-  runner.defaults.ambient_config = [home] { return home.overrides(); };
+  runner.defaults.ambient_config = std::bind_front(&codex::IsolatedHome::overrides, home);
   runner.codex.home = home.folder;
   runner.codex.locate = [home, locate = runner.codex.locate] {
     const auto found = locate();

@@ -74,8 +74,16 @@ void merge_into(json::object& table, const json::object& upper) {
   for (const auto& entry : upper) merge_value(table[entry.key()], entry.value());
 }
 
+json::object table_in(const json::value* value) {
+  return value != nullptr && value->is_object() ? value->get_object() : json::object();
+}
+
+json::object table_in(const std::optional<json::value>& value) {
+  return table_in(value ? &*value : nullptr);
+}
+
 json::object absolute_paths(const json::object& table, const std::filesystem::path& folder) {
-  std::vector<std::string> names{"sandbox_workspace_write.writable_roots", "sqlite_home"};
+  std::vector<std::string> names{kWritableRootsSetting, "sqlite_home"};
   for (const auto& entry : table) {
     const std::string_view name = entry.key();
     for (const std::string_view ending : {"_file", "_json", "_dir"}) {
@@ -92,6 +100,15 @@ json::object absolute_paths(const json::object& table, const std::filesystem::pa
     if (const auto* value = find_setting(table, name)) paths[name] = anchored(*value, folder);
   }
   return paths;
+}
+
+std::vector<std::string> override_flags(const json::object& paths) {
+  std::vector<std::string> flags;
+  for (const auto& path : paths) {
+    flags.insert(flags.end(),
+                 {"-c", cat(std::string_view(path.key()), "=", to_json(path.value()))});
+  }
+  return flags;
 }
 
 const json::value* find_setting(const json::object& table, std::string_view dotted_name) {

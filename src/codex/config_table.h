@@ -1,12 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "base/json.h"
 
 // Overrides of config.toml, held as one nested JSON object.
 namespace shim::codex {
+
+inline constexpr const char* kWritableRootsSetting = "sandbox_workspace_write.writable_roots";
 
 /// `overrides` in the nested form: dotted names become tables, nulls are dropped, and whole numbers
 /// become integers, since Codex refuses `1E2` for one.
@@ -15,11 +19,18 @@ json::object nested(const json::object& overrides);
 /// Lays `upper` over `table`. Tables merge; anything else is replaced.
 void merge_into(json::object& table, const json::object& upper);
 
+/// Empty unless `value` is a table.
+json::object table_in(const json::value* value);
+json::object table_in(const std::optional<json::value>& value);
+
 /// The value at a dotted name, or null.
 const json::value* find_setting(const json::object& table, std::string_view dotted_name);
 
 /// The settings of a config file in `folder` that hold paths, by dotted name and made absolute.
 json::object absolute_paths(const json::object& table, const std::filesystem::path& folder);
+
+/// The `-c` flags that set what `absolute_paths` gave.
+std::vector<std::string> override_flags(const json::object& paths);
 
 Result<json::object> read_toml_file(const std::filesystem::path& path);
 

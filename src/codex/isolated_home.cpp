@@ -12,7 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kServers = "mcp_servers";
 /// The desktop app adds this server to config.toml, and it works only there.
 constexpr std::string_view kDesktopServer = "node_repl";
 
@@ -42,12 +41,11 @@ Result<json::object> config_of(const fs::path& home) {
 }
 
 json::object servers_in(const json::object& config) {
-  const auto* found = config.if_contains(kServers);
-  return found != nullptr && found->is_object() ? found->get_object() : json::object();
+  return table_in(config.if_contains(kServersSetting));
 }
 
 Result<json::object> server_overrides(const IsolatedHome& home, const json::object& borrowed,
-                                      const json::object& own) {
+                                      const json::object& own, const json::object& others) {
   const auto is_excluded = [&](std::string_view name) {
     return std::count(home.excluded.begin(), home.excluded.end(), lower(name)) > 0;
   };
@@ -65,8 +63,10 @@ Result<json::object> server_overrides(const IsolatedHome& home, const json::obje
     }
     servers[name] = server.value();
   }
-  for (const auto& server : own) {
-    if (is_excluded(server.key())) servers[server.key()].emplace_object()["enabled"] = false;
+  for (const auto* defined : {&own, &others}) {
+    for (const auto& server : *defined) {
+      if (is_excluded(server.key())) servers[server.key()].emplace_object()["enabled"] = false;
+    }
   }
   return servers;
 }
@@ -116,7 +116,7 @@ Result<Installation> IsolatedHome::enter(Installation codex) const {
   return codex;
 }
 
-Result<json::object> IsolatedHome::overrides() const {
+Result<json::object> IsolatedHome::overrides(const json::object& other_servers) const {
   const auto borrowed = config_of(main);
   if (!borrowed) return borrowed.error();
   const auto own = config_of(folder);
@@ -126,9 +126,9 @@ Result<json::object> IsolatedHome::overrides() const {
   for (const auto* name : {"model", kEffortSetting, "windows"}) {
     if (const auto* value = borrowed->if_contains(name)) table[name] = *value;
   }
-  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own));
+  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own), other_servers);
   if (!all) return all.error();
-  if (!all->empty()) table[kServers] = std::move(*all);
+  if (!all->empty()) table[kServersSetting] = std::move(*all);
   return table;
 }
 

@@ -28,7 +28,8 @@ struct IsolatedHome {
   Result<Installation> enter(Installation codex) const;
 
   /// The borrowed settings as they are now, as overrides of this home's config.toml.
-  Result<json::object> overrides() const;
+  /// `other_servers` are those of other layers, of which the excluded ones are turned off.
+  Result<json::object> overrides(const json::object& other_servers = {}) const;
 
   /// The tables of the MCP servers that a thread gets, by name: the overrides over its own.
   Result<json::object> servers() const;

@@ -27,16 +27,15 @@ Failure not_logged_in(const std::filesystem::path& home) {
 }  // namespace
 
 OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
+                                       const protocol::Config& known,
+                                       const std::filesystem::path& cwd,
                                        const json::object& overrides, bool with_goals) {
   const ThreadDefaults& defaults = context.defaults;
   if (context.server.lacks_login() && !brings_own_provider(overrides)) {
     return context.server.config_problem().value_or(not_logged_in(defaults.home));
   }
-  auto table = defaults.ambient_config ? defaults.ambient_config() : json::object();
+  auto table = defaults.overrides(overrides, table_in(known.mcp_servers), cwd);
   if (!table) return Failure{ErrorCode::kBadArguments, table.error().message};
-  // A table sent here replaces the same table from app-server's own `-c` flags.
-  merge_into(*table, defaults.settings.config);
-  merge_into(*table, overrides);
   // With the goal tools, a model could keep the thread working after we have answered.
   if (!with_goals) merge_into(*table, nested({{"features.goals", false}}));
   // A stop relies on the thread unloading at once.
@@ -47,23 +46,14 @@ OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
   return config;
 }
 
-Pending read_permission_rules(const ThreadOpener::Context& context, const ThreadRecord& thread,
-                              std::function<void(OrFailure<PermissionRules>)> done) {
-  json::object overrides = context.defaults.settings.config;
-  merge_into(overrides, thread.config);
-  protocol::ConfigReadParams params;
-  params.cwd = thread.cwd;
-  return context.server.client().request(
-      params, [overrides = std::move(overrides), name = thread.permission_profile.value_or(""),
-               done = std::move(done)](const auto& response) {
-        if (!response) return done(response.error());
-        json::object profiles;
-        const auto& own = response->config.permissions;
-        for (const auto* layer : {own ? &*own : nullptr, overrides.if_contains("permissions")}) {
-          if (layer != nullptr && layer->is_object()) merge_into(profiles, layer->get_object());
-        }
-        done(rules_of(profiles, name));
-      });
+PermissionRules permission_rules(const ThreadDefaults& defaults, const protocol::Config& known,
+                                 const ThreadRecord& thread) {
+  if (!thread.permission_profile) return {};
+  json::object profiles = table_in(known.permissions);
+  for (const auto* layer : {&defaults.settings.config, &thread.config}) {
+    merge_into(profiles, table_in(layer->if_contains("permissions")));
+  }
+  return rules_of(profiles, *thread.permission_profile);
 }
 
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked) {

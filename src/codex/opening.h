@@ -9,8 +9,11 @@ namespace shim::codex {
 
 using ConfigParams = std::map<std::string, json::value>;
 
-/// The `config` to send for a thread with these overrides. It fails if they need a missing login.
+/// The `config` to send for a thread in `cwd` with these overrides, where Codex's own config is
+/// `known`. It fails if they need a missing login.
 OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
+                                       const protocol::Config& known,
+                                       const std::filesystem::path& cwd,
                                        const json::object& overrides, bool with_goals);
 
 /// A thread as Codex's answer to a start or a resume describes it.
@@ -34,9 +37,9 @@ OpenThread opened_by(Response response, bool with_goals) {
   return thread;
 }
 
-/// Reads what the named permission profile of `thread` says now.
-Pending read_permission_rules(const ThreadOpener::Context& context, const ThreadRecord& thread,
-                              std::function<void(OrFailure<PermissionRules>)> done);
+/// What the named permission profile of `thread` says, where Codex's own config is `known`.
+PermissionRules permission_rules(const ThreadDefaults& defaults, const protocol::Config& known,
+                                 const ThreadRecord& thread);
 
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked);
 

@@ -15,9 +15,13 @@ void ThreadActivity::observe(const protocol::Notification& notification) {
     return std::pair(std::string(thread_id_of(notification)), item);
   };
   if (const auto* command = started_item<ThreadItem::CommandExecution>(notification)) {
-    commands_[key(command->id)] = without_secrets(utf8::excerpt(command->command, 200));
+    commands_[key(command->id)] = {without_secrets(utf8::excerpt(command->command, 200)),
+                                   command->process_id.has_value()};
   } else if (const auto* ended = completed_item<ThreadItem::CommandExecution>(notification)) {
     commands_.erase(key(ended->id));
+  } else if (const auto* count =
+                 std::get_if<protocol::ThreadTokenUsageUpdatedNotification>(&notification)) {
+    total_tokens_[count->thread_id] = count->token_usage.total.total_tokens;
   } else if (const auto* begun = std::get_if<protocol::TurnStartedNotification>(&notification)) {
     in_turn_.insert(begun->thread_id);
   } else if (const auto* over = std::get_if<protocol::TurnCompletedNotification>(&notification)) {
@@ -36,8 +40,25 @@ void ThreadActivity::observe(const protocol::Notification& notification) {
 
 std::vector<std::string> ThreadActivity::commands() const {
   std::vector<std::string> all;
-  for (const auto& entry : commands_) add_once(all, entry.second);
+  for (const auto& entry : commands_) add_once(all, entry.second.text);
   return all;
+}
+
+std::set<std::string> ThreadActivity::never_seen_running(std::string_view thread_id) const {
+  std::set<std::string> items;
+  for (const auto& [key, command] : commands_) {
+    if (key.first == thread_id && !command.has_process) items.insert(key.second);
+  }
+  return items;
+}
+
+void ThreadActivity::forget_command(const std::string& thread_id, const std::string& item_id) {
+  commands_.erase({thread_id, item_id});
+}
+
+bool ThreadActivity::repeats(const protocol::ThreadTokenUsageUpdatedNotification& count) const {
+  const auto last = total_tokens_.find(count.thread_id);
+  return last != total_tokens_.end() && last->second == count.token_usage.total.total_tokens;
 }
 
 std::vector<std::string> ThreadActivity::under_way(std::string_view own_thread) const {

@@ -11,6 +11,11 @@ namespace {
 
 bool wants_goals(const Turn& turn) { return std::holds_alternative<Goal>(turn.request().work); }
 
+bool blames_account(const Outcome& outcome) {
+  return outcome.error_code == ErrorCode::kNotLoggedIn ||
+         outcome.error_code == ErrorCode::kUsageLimit;
+}
+
 }  // namespace
 
 ThreadLane::ThreadLane(LaneContext& context, std::string thread_id)
@@ -150,6 +155,8 @@ void ThreadLane::on_turn_over(Turn& turn, bool must_unload) {
   last_active_ = context_.scheduler.now();
   for (const auto& notice : activity_.notices()) add_once(turn.outcome().notices, notice);
   turn.outcome().left_running = activity_.under_way(id_);
+  // Codex reads the login once, and the user's remedy is another one.
+  if (blames_account(turn.outcome())) context_.supervisor.mark_outdated();
   if (turn.reached_codex()) {
     has_history_ = true;
     must_unload = !keep_changes(turn) || must_unload;
@@ -172,7 +179,15 @@ bool ThreadLane::keep_changes(Turn& turn) {
   const auto changed = std::pair(request.model.value_or(settings.model),
                                  request.effort ? request.effort : settings.effort);
   if (changed == std::pair(settings.model, settings.effort)) return true;
-  if (turn.outcome().error_code == ErrorCode::kModelError) {
+  if (turn.outcome().error_code == ErrorCode::kModelError || blames_account(turn.outcome())) {
+    // With no record to name them, a resume takes the last ones that Codex stored.
+    if (AppServer* server = thread_->recorded ? nullptr : context_.supervisor.current()) {
+      protocol::ThreadSettingsUpdateParams earlier;
+      earlier.thread_id = id_;
+      earlier.model = settings.model;
+      earlier.effort = settings.effort;
+      server->client().order(earlier);
+    }
     if (has_commands()) {
       add_once(turn.outcome().warnings,
                cat("Going back to the earlier model and effort stopped these commands: ",
@@ -242,6 +257,7 @@ void ThreadLane::on_unloaded() {
   loaded_ = unloading_ = false;
   thread_.reset();
   activity_ = {};
+  roll_calls_.clear();
   early_warnings_.clear();
   for (const auto& subagent : std::exchange(subagents_, {})) {
     context_.routes.remove_subagent(subagent);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <set>
 
@@ -29,7 +30,7 @@ struct LaneContext {
   Sweeper sweeper;
   ThreadRoutes routes;
   TurnSlots slots;
-  KnownConfigs known_configs;
+  KnownConfigs known_configs{defaults.home};
 };
 
 /// One thread and the calls that wait for it. It does one thing at a time: open the thread, run a
@@ -80,6 +81,8 @@ private:
   void run(AppServer& server);
   void on_turn_over(Turn& turn, bool must_unload);
   bool keep_changes(Turn& turn);
+  void call_the_roll(const std::string& thread_id);
+  void note_if_idle(bool had_commands);
   void on_closed(const std::string& thread_id);
   void sweep_if_unconfined(const std::string& thread_id);
   void kill_commands() const;
@@ -106,6 +109,7 @@ private:
   std::optional<OpenThread> thread_;
   std::set<std::string> subagents_;
   ThreadActivity activity_;
+  std::map<std::string, Pending> roll_calls_;
   std::vector<protocol::Notification> early_warnings_;
   Instant last_active_;
   std::unique_ptr<ThreadOpener> opener_;

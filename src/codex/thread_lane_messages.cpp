@@ -17,14 +17,16 @@ bool ThreadLane::adopt(const std::string& subagent_id) {
 void ThreadLane::on_notification(const protocol::Notification& notification) {
   const bool from_subagent = thread_id_of(notification) != id_;
   const bool had_commands = has_commands();
+  const auto* used = std::get_if<protocol::ThreadTokenUsageUpdatedNotification>(&notification);
+  if (running_ && used != nullptr && activity_.repeats(*used)) running_->discount(*used);
   activity_.observe(notification);
+  if (const auto* ended = std::get_if<protocol::TurnCompletedNotification>(&notification)) {
+    call_the_roll(ended->thread_id);
+  }
   if (started_item<protocol::ThreadItem::CommandExecution>(notification) != nullptr) {
     context_.sweeper.watch(thread_id_of(notification));
   }
-  if (had_commands && !has_commands()) {
-    last_active_ = context_.scheduler.now();
-    context_.changed();
-  }
+  note_if_idle(had_commands);
   for (const auto& subagent : subagents_in(notification)) adopt(subagent);
 
   if (const auto* closed = std::get_if<protocol::ThreadClosedNotification>(&notification)) {
@@ -36,6 +38,28 @@ void ThreadLane::on_notification(const protocol::Notification& notification) {
   } else if (opener_) {
     opener_->on_notification(notification);
   }
+}
+
+void ThreadLane::note_if_idle(bool had_commands) {
+  if (!had_commands || has_commands()) return;
+  last_active_ = context_.scheduler.now();
+  context_.changed();
+}
+
+/// Some releases never report the end of an approved command that could not start.
+void ThreadLane::call_the_roll(const std::string& thread_id) {
+  auto doubted = activity_.never_seen_running(thread_id);
+  AppServer* server = context_.supervisor.current();
+  if (doubted.empty() || server == nullptr) return;
+  roll_calls_[thread_id] = server->client().request(
+      protocol::ThreadBackgroundTerminalsListParams{thread_id},
+      [this, thread_id, doubted = std::move(doubted)](const auto& running) mutable {
+        if (!running || running->next_cursor) return;
+        for (const auto& terminal : running->data) doubted.erase(terminal.item_id);
+        const bool had_commands = has_commands();
+        for (const auto& item : doubted) activity_.forget_command(thread_id, item);
+        note_if_idle(had_commands);
+      });
 }
 
 void ThreadLane::on_closed(const std::string& thread_id) {

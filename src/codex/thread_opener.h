@@ -1,34 +1,15 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 
 #include "codex/app_server.h"
+#include "codex/known_configs.h"
+#include "codex/thread_defaults.h"
 #include "codex/thread_store.h"
 #include "codex/turn_request.h"
 
 namespace shim::codex {
-
-/// What applies to every thread that this process opens.
-struct ThreadDefaults {
-  std::filesystem::path home;
-  /// For a new thread that names none.
-  std::filesystem::path cwd;
-  /// The launch flags' layer.
-  Settings settings;
-  /// Overrides below all others, fetched whenever a thread loads and never stored.
-  std::function<Result<json::object>()> ambient_config;
-};
-
-/// Codex's config as last read for a directory, with the stamp that config.toml had then.
-struct KnownConfig {
-  std::string stamp;
-  protocol::Config config;
-};
-
-/// By directory. It saves a request for each later thread that can start in one step.
-using KnownConfigs = std::map<std::string, KnownConfig>;
 
 /// Gets a thread loaded with the right settings, and checks that it is no wider than was asked.
 /// Destroying it abandons the work.

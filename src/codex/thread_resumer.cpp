@@ -27,20 +27,32 @@ public:
     params_.thread_id = asked_.id;
     params_.exclude_turns = true;
     params_.approvals_reviewer = protocol::ApprovalsReviewer::kUser;
-    json::object overrides = choose_settings();
-    if (effort_) overrides[kEffortSetting] = *effort_;
-    auto config = config_to_send(context_, overrides, with_goals_);
-    if (!config) return finish(config.error());
-    params_.config = std::move(*config);
-    if (!record_ || !params_.permissions) return resume();
-    step_ = read_permission_rules(
-        context_, *record_, [this, before = record_->permission_rules](const auto& rules) {
-          if (!rules) return finish(rules.error());
-          may_be_wider(*rules, before) ? finish(wider_profile()) : resume();
-        });
+    overrides_ = choose_settings();
+    if (effort_) overrides_[kEffortSetting] = *effort_;
+    const std::string cwd = params_.cwd.value_or("");
+    // A profile is checked against the config as it is now.
+    const auto* known = params_.permissions ? nullptr : context_.known_configs.find(cwd);
+    if (known != nullptr) return configure(*known);
+    step_ = context_.known_configs.read(context_.server.client(), cwd, [this](const auto& config) {
+      config ? configure(**config) : finish(config.error());
+    });
   }
 
 private:
+  void configure(const protocol::Config& known) {
+    if (record_ && params_.permissions &&
+        may_be_wider(permission_rules(context_.defaults, known, *record_),
+                     record_->permission_rules)) {
+      return finish(wider_profile());
+    }
+    auto config =
+        config_to_send(context_, known, params_.cwd.value_or(context_.defaults.cwd.string()),
+                       overrides_, with_goals_);
+    if (!config) return finish(config.error());
+    params_.config = std::move(*config);
+    resume();
+  }
+
   /// Fills in the params, and gives the overrides.
   json::object choose_settings() {
     const auto& records = context_.store.records();
@@ -163,6 +175,7 @@ private:
   bool with_goals_;
   std::optional<std::string> effort_;
   protocol::ThreadResumeParams params_;
+  json::object overrides_;
   std::optional<ThreadRecord> record_;
   std::optional<std::string> warning_;
   Instant give_up_at_;

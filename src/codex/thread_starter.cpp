@@ -19,29 +19,14 @@ public:
       : context_(std::move(context)), asked_(std::move(thread)), with_goals_(with_goals) {}
 
   void open() override {
-    const Settings& settings = asked_.settings;
-    if (settings.sandbox == SandboxMode::kReadOnly) return start();
-    std::string stamp = os::file_stamp(context_.defaults.home / "config.toml");
-    const auto known = context_.known_configs.find(asked_.cwd.string());
-    if (known != context_.known_configs.end() && known->second.stamp == stamp &&
-        plan_second_step(known->second.config) && !second_step_) {
-      return start();
-    }
+    const auto* known = context_.known_configs.find(asked_.cwd);
+    if (known != nullptr && plan_second_step(*known) && !second_step_) return start(*known);
     // A second step spells the sandbox out, so it needs the config as it is now.
     second_step_.reset();
-    protocol::ConfigReadParams params;
-    params.cwd = asked_.cwd.string();
-    params.include_layers = true;
-    step_ =
-        context_.server.client().request(params, [this, stamp = std::move(stamp)](auto response) {
-          if (!response) return finish(response.error());
-          KnownConfig& read = context_.known_configs[asked_.cwd.string()];
-          read = {stamp, config_in_effect(std::move(*response))};
-          if (const auto planned = plan_second_step(read.config); !planned) {
-            return finish(planned.error());
-          }
-          start();
-        });
+    read_config([this](const protocol::Config& config) {
+      if (const auto planned = plan_second_step(config); !planned) return finish(planned.error());
+      start(config);
+    });
   }
 
   void on_notification(const protocol::Notification& notification) override {
@@ -59,6 +44,13 @@ public:
   }
 
 private:
+  void read_config(std::function<void(const protocol::Config&)> go_on) {
+    step_ = context_.known_configs.read(context_.server.client(), asked_.cwd,
+                                        [this, go_on = std::move(go_on)](const auto& config) {
+                                          config ? go_on(**config) : finish(config.error());
+                                        });
+  }
+
   OrFailure<> plan_second_step(const protocol::Config& config) {
     if (trust_level(config, asked_.cwd)) return {};
     const Settings& settings = asked_.settings;
@@ -91,8 +83,8 @@ private:
     return {};
   }
 
-  void start() {
-    auto config = config_to_send(context_, asked_.settings.config, with_goals_);
+  void start(const protocol::Config& known) {
+    auto config = config_to_send(context_, known, asked_.cwd, asked_.settings.config, with_goals_);
     if (!config) return finish(config.error());
     protocol::ThreadStartParams params;
     params.cwd = asked_.cwd.string();
@@ -129,9 +121,9 @@ private:
     thread_.settings.config = std::move(asked_.settings.config);
     if (!thread_.settings.permission_profile) return record_and_finish();
     deadline_.cancel();
-    step_ = read_permission_rules(context_, thread_.settings, [this](auto rules) {
-      if (!rules) return finish(rules.error());
-      thread_.settings.permission_rules = std::move(*rules);
+    read_config([this](const protocol::Config& config) {
+      thread_.settings.permission_rules =
+          permission_rules(context_.defaults, config, thread_.settings);
       record_and_finish();
     });
   }

@@ -101,7 +101,10 @@ void Turn::on_notification(const protocol::Notification& notification, bool from
 }
 
 void Turn::deliver(const protocol::Notification& notification) {
+  const auto tokens = outcome().usage.total_tokens;
   tally_.add(notification);
+  // A response that only polls a command shows in nothing else.
+  if (outcome().usage.total_tokens > tokens) stall_.cancel();
   watch_for_stall(notification);
   if (observer_.on_event) observer_.on_event({notification, state_.turn_id(), false});
 }

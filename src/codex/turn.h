@@ -26,6 +26,10 @@ public:
   void on_notification(const protocol::Notification& notification, bool from_subagent);
   void on_request(protocol::ServerRequest request, rpc::Reply reply, bool from_subagent);
   void fail(Failure failure) { act(state_.on_failure(std::move(failure))); }
+  /// Says that a count which is about to come holds nothing of this call's.
+  void discount(const protocol::ThreadTokenUsageUpdatedNotification& count) {
+    tally_.discount(count);
+  }
 
   /// Hands the outcome to the observer. Later calls do nothing.
   void answer();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/scrub.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "codex/notification.h"
 
@@ -23,6 +24,11 @@ Usage minus(const Total& total, const Part& part) {
           total.total_tokens - part.total_tokens};
 }
 
+/// A question or a remark that the model sends through a tool, and does not wait on.
+bool is_aside(const ThreadItem::AgentMessage& message) {
+  return message.delivery == protocol::AgentMessageDelivery::kAsync;
+}
+
 }  // namespace
 
 void add_once(std::vector<std::string>& list, std::string entry) {
@@ -40,7 +46,7 @@ void TurnTally::add(const protocol::Notification& event) {
   } else if (started_item<ThreadItem::AgentMessage>(event) != nullptr) {
     unfinished_message_.clear();
   } else if (const auto* message = completed_item<ThreadItem::AgentMessage>(event)) {
-    add_message(message->text);
+    is_aside(*message) ? add_aside(message->text) : add_message(message->text);
   } else if (const auto* review = completed_item<ThreadItem::ExitedReviewMode>(event)) {
     before_review_ended_ = outcome_.answer;
     review_is_empty_ = review->review == kNoReview;
@@ -51,7 +57,8 @@ void TurnTally::add(const protocol::Notification& event) {
     // The summary holds the final answer, which commentary may have followed.
     for (const auto& item : ended->turn.items) {
       const auto* final = std::get_if<ThreadItem::AgentMessage>(&item.value);
-      if (final != nullptr && !final->text.empty()) outcome_.answer = final->text;
+      if (final != nullptr && !final->text.empty() && !is_aside(*final))
+        outcome_.answer = final->text;
     }
   } else if (const auto* rerouted = std::get_if<protocol::ModelReroutedNotification>(&event)) {
     outcome_.model = rerouted->to_model;
@@ -83,6 +90,15 @@ void TurnTally::add_from_subagent(const protocol::Notification& event) {
 void TurnTally::add_message(const std::string& text) {
   std::string().swap(unfinished_message_);
   if (!text.empty()) outcome_.answer = text;
+}
+
+void TurnTally::add_aside(const std::string& text) {
+  add_once(outcome_.warnings, cat("While it worked, Codex wrote to you: ", text));
+  if (outcome_.answer.empty()) add_message(text);
+}
+
+void TurnTally::discount(const protocol::ThreadTokenUsageUpdatedNotification& count) {
+  counted_.try_emplace(count.thread_id, minus(count.token_usage.total, Usage{}));
 }
 
 void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage) {

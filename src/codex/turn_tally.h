@@ -16,6 +16,8 @@ class TurnTally {
 public:
   void add(const protocol::Notification& event);
   void add_from_subagent(const protocol::Notification& event);
+  /// Takes a thread's total as where this call begins, unless it has been counting already.
+  void discount(const protocol::ThreadTokenUsageUpdatedNotification& count);
 
   Outcome& outcome() { return outcome_; }
   const Outcome& outcome() const { return outcome_; }
@@ -25,6 +27,7 @@ public:
 
 private:
   void add_message(const std::string& text);
+  void add_aside(const std::string& text);
   void add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage);
 
   Outcome outcome_;

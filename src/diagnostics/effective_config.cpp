@@ -1,5 +1,7 @@
 #include "diagnostics/effective_config.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "codex/app_server.h"
 #include "codex/config_table.h"
@@ -15,10 +17,8 @@ std::vector<std::string> flags_for_copy(const std::filesystem::path& home) {
   std::vector<std::string> flags{"-c", "features.plugins=false", "-c", "analytics.enabled=false"};
   const auto settings = codex::read_toml_file(home / "config.toml");
   if (!settings) return flags;
-  for (const auto& setting : codex::absolute_paths(*settings, home)) {
-    flags.insert(flags.end(),
-                 {"-c", cat(std::string_view(setting.key()), "=", to_json(setting.value()))});
-  }
+  std::ranges::move(codex::override_flags(codex::absolute_paths(*settings, home)),
+                    std::back_inserter(flags));
   return flags;
 }
 

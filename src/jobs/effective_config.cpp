@@ -19,12 +19,13 @@ bool decode(const json::value& value, WholeConfig& out, const Path& path) {
 
 /// In the order in which a thread's start lays them over each other.
 codex::OrFailure<json::object> with_overrides(json::object table,
-                                              const codex::ThreadDefaults& defaults) {
-  const auto ambient = defaults.ambient_config ? defaults.ambient_config() : json::object();
-  if (!ambient) return codex::Failure{codex::ErrorCode::kBadArguments, ambient.error().message};
+                                              const codex::ThreadDefaults& defaults,
+                                              const std::filesystem::path& cwd) {
+  const auto overrides =
+      defaults.overrides({}, codex::table_in(table.if_contains(codex::kServersSetting)), cwd);
+  if (!overrides) return codex::Failure{codex::ErrorCode::kBadArguments, overrides.error().message};
+  codex::merge_into(table, *overrides);
   const codex::Settings& flags = defaults.settings;
-  codex::merge_into(table, *ambient);
-  codex::merge_into(table, flags.config);
   if (flags.model) table["model"] = *flags.model;
   if (flags.sandbox) table[codex::kSandboxSetting] = encoded(*flags.sandbox);
   if (flags.approval) table["approval_policy"] = encoded(*flags.approval);
@@ -45,9 +46,9 @@ void read_effective_config(codex::TurnRunner& runner, const std::filesystem::pat
                            std::function<void(codex::OrFailure<json::object>)> done) {
   WholeConfigParams params;
   params.cwd = cwd.string();
-  runner.ask(params, [&runner, done = std::move(done)](codex::OrFailure<WholeConfig> answer) {
+  runner.ask(params, [&runner, cwd, done = std::move(done)](codex::OrFailure<WholeConfig> answer) {
     if (!answer) return done(answer.error());
-    done(with_overrides(std::move(answer->table), runner.defaults()));
+    done(with_overrides(std::move(answer->table), runner.defaults(), cwd));
   });
 }
 

@@ -71,6 +71,8 @@ void SimulatedCodex::handle(const json::value& message) {
            R"("userAgent":"x/0.177.4","codexHome":"/","platformFamily":"","platformOs":"")");
   } else if (method == "account/read") {
     answer(message, R"("requiresOpenaiAuth":false)");
+  } else if (method == "config/read") {
+    answer(message, R"("config":{},"origins":{})");
   } else if (method == "thread/loaded/list") {
     json::array ids;
     for (const auto& entry : threads_) ids.emplace_back(entry.first);

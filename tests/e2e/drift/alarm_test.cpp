@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(breaking_drift_is_found_once_and_warned_of_ever_after) {
 
 BOOST_AUTO_TEST_CASE(a_job_warns_of_drift_that_its_own_worker_finds) {
   const script::Hold hold;
-  model.on("Paint", {hold, script::Fail{}});
+  model.otherwise([&](const ModelRequest&) { return script::Script{hold, script::Fail{}}; });
   start_over(codex_generating(cat("cp -R '", broken_schema().string(), "' \"$out\"")), "jobs");
   const auto job = server()
                        .call("codex_implement", {{"goal", "Paint"},

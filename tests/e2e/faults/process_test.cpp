@@ -133,6 +133,41 @@ BOOST_AUTO_TEST_CASE(a_missing_login_is_reported_before_any_turn_and_a_new_one_i
   new_thread();
 }
 
+BOOST_AUTO_TEST_CASE(a_new_login_is_used_after_the_provider_refused_the_old_one) {
+  configure("model_providers.mock.requires_openai_auth = true");
+  const auto log_in = [&](std::string_view key) {
+    write_file(home.codex_home / "auth.json", cat(R"({"OPENAI_API_KEY": ")", key, R"("})"));
+  };
+  model.otherwise([](const ModelRequest& request) -> Script {
+    const auto& key = request.headers.at("authorization");
+    if (key == "Bearer revoked") return {HttpError{401}};
+    if (key == "Bearer spent") return {HttpError{429, "no more", "usage_limit_reached"}};
+    return {Say{"echo: " + request.prompt()}};
+  });
+  log_in("revoked");
+  const auto refused = codex({{"prompt", "hello"}});
+  BOOST_TEST(refused.error_code() == "not_logged_in");
+  log_in("spent");
+  BOOST_TEST(codex({{"prompt", "hello"}}).error_code() == "usage_limit");
+  log_in("good");
+  BOOST_TEST(answers(refused.thread_id()));
+}
+
+BOOST_AUTO_TEST_CASE(a_turn_that_only_polls_after_a_reconnect_is_no_stall) {
+  configure("model_providers.mock.stream_max_retries = 5");
+  start({.flags = kShortStall});
+  std::optional<Instant> dropped;
+  model.otherwise([&](const ModelRequest&) -> Script {
+    if (!dropped) {
+      dropped = loop.now();
+      return {Drop{}};
+    }
+    if (loop.now() - *dropped > 5s) return {Say{"built"}};
+    return {Pause{200ms}, Call{"write_stdin", {{"session_id", 1}, {"chars", ""}}}};
+  });
+  BOOST_TEST(codex({{"prompt", "build"}}).text() == "built");
+}
+
 BOOST_AUTO_TEST_CASE(a_broken_config_is_not_taken_for_a_missing_login_or_an_old_codex) {
   configure("bad = = toml");
   const auto result = codex({{"prompt", "hello"}, {"sandbox", "read-only"}});

@@ -74,6 +74,23 @@ BOOST_AUTO_TEST_CASE(a_background_command_keeps_its_thread_until_it_ends) {
   BOOST_TEST(codex_stops());
 }
 
+BOOST_AUTO_TEST_CASE(an_approved_command_keeps_its_thread_only_if_it_could_start) {
+  Launch asked{.flags = {"--idle-seconds", "0"}};
+  asked.handshake->capabilities["elicitation"].emplace_object();
+  start(asked).on_elicitation = [](const json::value&, rpc::Reply answer) {
+    answer(json_object(R"({"action": "accept"})"));
+  };
+  model.on("astray", {Run{"ls", "to look", {{"workdir", "/no/such/folder"}}}, Say{"tried"}});
+  model.on("outside",
+           {Run{std::string(kSleeper), "to serve", {{"yield_time_ms", 250}}}, Say{"serving"}});
+  const auto serving = new_thread({{"prompt", "outside"}});
+  await_command();
+  const auto astray = new_thread({{"prompt", "astray"}});
+  BOOST_TEST(eventually([&] { return times_told("thread/closed", astray) == 1; }));
+  BOOST_TEST(times_told("thread/closed", serving) == 0);
+  BOOST_TEST(runs());
+}
+
 BOOST_AUTO_TEST_CASE(a_second_process_takes_an_idle_thread_and_waits_for_a_busy_one) {
   McpClient& first = server();
   const auto thread = new_thread();

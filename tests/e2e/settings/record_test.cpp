@@ -140,6 +140,21 @@ BOOST_AUTO_TEST_CASE(a_permission_profile_may_come_to_read_less_but_not_more) {
   BOOST_TEST(answers(thread));
 }
 
+BOOST_AUTO_TEST_CASE(a_model_that_failed_does_not_stay_with_or_without_a_record) {
+  model.otherwise([](const ModelRequest& request) -> script::Script {
+    if (request.model == "typo") return {script::HttpError{400}};
+    if (request.model == "dear") return {script::HttpError{429, "no more", "usage_limit_reached"}};
+    return {script::Say{"echo: " + request.prompt()}};
+  });
+  const auto thread = new_thread();
+  BOOST_TEST(reply(thread, "big", {{"model", "dear"}}).error_code() == "usage_limit");
+  BOOST_TEST(answers(thread));
+  std::filesystem::remove(record_of(thread));
+  restart();
+  BOOST_TEST(reply(thread, "oops", {{"model", "typo"}}).error_code() == "model_error");
+  BOOST_TEST(answers(thread));
+}
+
 BOOST_AUTO_TEST_CASE(no_goal_tools_are_offered) {
   configure("features.goals = true");
   const auto thread = new_thread();
