@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "codex/notification.h"
+#include "codex/sandbox.h"
 #include "jobs/plan.h"
 #include "jobs/queue.h"
 #include "jobs/transcript.h"
@@ -129,6 +130,12 @@ void Worker::on_thread(const codex::OpenThread& thread) {
   status_.job().cwd = thread.settings.cwd;
   // A rework learns its directory only now.
   if (!order_.cwd) store_.add_to_project(status_.job().id, thread.settings.cwd);
+  if (order_.thread_id && !order_.sandbox && thread.recorded &&
+      codex::mode_of(thread.settings.sandbox) == protocol::SandboxMode::kReadOnly) {
+    status_.job().warnings.emplace_back(
+        "The thread is read-only, so this job can change no file. For that, use "
+        "`codex_implement`.");
+  }
 }
 
 void Worker::on_event(const codex::TurnEvent& event) {

@@ -35,7 +35,9 @@ public:
         request_(std::move(request)),
         limit_(request_.timeout.value_or(Duration())),
         model_(request_.model),
-        effort_(request_.effort) {
+        effort_(request_.effort),
+        is_review_(std::holds_alternative<codex::Review>(request_.work)),
+        switches_model_(model_ && std::holds_alternative<codex::OldThread>(request_.thread)) {
     if (const auto* prompt = std::get_if<codex::Prompt>(&request_.work)) {
       report_.wants_json = prompt->output_schema.has_value();
       fast_ = prompt->service_tier == kFastTier;
@@ -50,7 +52,7 @@ public:
       if (const auto* name = revision_in(review->target)) check_revision(cwd, *name);
       if (effort_ && !model_) find_review_model(cwd);
     }
-    if (effort_ || fast_) load_models();
+    if (effort_ || fast_ || switches_model_) load_models();
     end_check();
   }
 
@@ -114,7 +116,13 @@ private:
       warnings.push_back(
           cat("Codex lists no fast tier for the model `", model, "`, so `fast` may be ignored."));
     }
-    return effort_ ? context_->models.vet_effort(model, *effort_) : codex::OrFailure<>();
+    if (effort_) return context_->models.vet_effort(model, *effort_);
+    if (!switches_model_ || model == thread.settings.model || !thread.settings.effort) return {};
+    const auto fit = context_->models.vet_effort(model, *thread.settings.effort);
+    if (fit) return {};
+    return codex::Failure{fit.error().code,
+                          cat("The thread's effort would stay as it is, so pass `effort` too. ",
+                              fit.error().message)};
   }
 
   void run() {
@@ -137,8 +145,11 @@ private:
 
   void finish(codex::Outcome outcome) {
     if (outcome.error_code == codex::ErrorCode::kTimeout) {
-      outcome.cause = cat("The call timed out after ", limit_ / 1s, " s (`timeout_sec`).",
-                          outcome.thread_id.empty() ? "" : " `codex_followup` can continue it.");
+      // The thread keeps nothing of a reviewer that was stopped.
+      const char* advice = is_review_ ? " Call `codex_review` again with more time."
+                           : outcome.thread_id.empty() ? ""
+                                                       : " `codex_followup` can continue it.";
+      outcome.cause = cat("The call timed out after ", limit_ / 1s, " s (`timeout_sec`).", advice);
     }
     report_.outcome = std::move(outcome);
     report_.duration = elapsed();
@@ -158,6 +169,8 @@ private:
   /// The model that will run, if it is not the thread's own.
   std::optional<std::string> model_;
   std::optional<std::string> effort_;
+  bool is_review_;
+  bool switches_model_;
   bool fast_ = false;
 
   /// `start` counts as one.

@@ -190,6 +190,14 @@ BOOST_AUTO_TEST_CASE(a_sub_agent_counts_and_ends_with_its_job_however_that_ends)
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_rework_of_a_read_only_thread_says_that_it_can_change_nothing) {
+  serve();
+  const auto thread = codex({{"prompt", "look"}, {"sandbox", "read-only"}}).thread_id();
+  respond({{settle_goal("complete")}, {script::Say{std::string(kReport)}}});
+  BOOST_TEST(
+      has(result(rework({{"thread_id", thread}}), "done").list("warnings"), "can change no file"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace shim::test

@@ -71,6 +71,7 @@ BOOST_AUTO_TEST_CASE(effort_and_tier_are_checked_against_the_effective_model) {
   BOOST_TEST(last_request().tier != "priority");
   BOOST_TEST(answer_of(follow(other, "b", {{"effort", "max"}})) == "echo: b");
   BOOST_TEST(follow(other, "no", {{"effort", "max"}, {"model", kListedModel}}).is_error);
+  BOOST_TEST(has(follow(other, "no", {{"model", kListedModel}}).field("error"), "pass `effort`"));
   BOOST_TEST(answer_of(follow(other, "c")) == "echo: c");
   BOOST_TEST(last_request().model == kModelWithMaxEffort);
   BOOST_TEST(last_request().tier == "priority");
@@ -78,6 +79,23 @@ BOOST_AUTO_TEST_CASE(effort_and_tier_are_checked_against_the_effective_model) {
   const auto unknown = ask("d", {{"effort", "novel"}, {"model", "unlisted"}, {"fast", true}});
   BOOST_TEST(last_request().effort == "novel");
   BOOST_TEST(has(unknown.list("warnings"), "no fast tier for the model `unlisted`"));
+}
+
+BOOST_AUTO_TEST_CASE(a_dropped_request_does_not_count_the_last_calls_tokens_again) {
+  configure("model_providers.mock.stream_max_retries = 5");
+  model.otherwise([&](const ModelRequest&) -> Script {
+    if (model.requests.size() % 2 == 0) return {Drop{}};
+    return {Say{"fine"}, Usage{100, 1}};
+  });
+  serve();
+  const auto tokens = [](const ToolResult& result) {
+    return result.structured.at("usage").at("total_tokens");
+  };
+  const auto first = ask("one");
+  BOOST_TEST(tokens(follow(first, "loaded")) == 101);
+  serve();
+  BOOST_TEST(tokens(follow(first, "resumed")) == 101);
+  BOOST_TEST(model.requests.size() == 6);
 }
 
 BOOST_AUTO_TEST_CASE(bad_arguments_are_refused_before_codex_starts) {

@@ -87,6 +87,7 @@ BOOST_AUTO_TEST_CASE(the_timeout_stops_a_turn_a_review_and_the_checks_before_the
   }
   BOOST_TEST(server().await(asked).field("answer") == "so far");
   BOOST_TEST(!has(server().await(reviewed).field("answer"), "/review"));
+  BOOST_TEST(has(server().await(reviewed).field("error"), "`codex_review` again"));
   BOOST_TEST(stuck.await(checking).field("error_code") == "timeout");
 }
 
