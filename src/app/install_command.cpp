@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "base/utf8.h"
 #include "codex/installation.h"
+#include "diagnostics/doctor.h"
 #include "os/streams.h"
 #include "os/system.h"
 
@@ -42,6 +43,16 @@ Result<Target> choose_target(const CommandLine& line, const Options& options) {
     log("warning: this copy is in npx's cache, which npm may clear. Use `npm install -g`.");
   }
   return target;
+}
+
+/// Fails if the Codex that this entry of ours would run is known to be too old.
+Result<> check_codex(os::EventLoop& loop, const json::object& entry) {
+  const auto found = codex::locate_codex(codex_named_in(entry));
+  if (!found) return {};
+  const auto version = diagnostics::codex_version(loop, *found, codex::main_home());
+  if (!version || !codex::is_too_old(*version)) return {};
+  return Error{cat(found->path.string(), " is Codex ", *version, ", and ", codex::kOldestCodex,
+                   " or newer is needed. Run `codex update`, or pass --codex-bin.")};
 }
 
 /// Says what becomes of one registration, and gives its new entry if it changes.
@@ -103,6 +114,11 @@ int install_in_claude(const CommandLine& line, const Target& target) {
     if (!old.entry && under_another_name) continue;
     auto entry = show_change(old, target);
     if (!entry) continue;
+    if (const auto fit = check_codex(loop, *entry); !fit) {
+      // Such a Codex still has its own server, so the old registration works.
+      if (old.entry) return give_up(cat("nothing was changed: ", fit.error().message));
+      log("warning: ", fit.error().message);
+    }
     changes.push_back({old, std::move(*entry)});
     replaces = replaces || old.entry;
   }

@@ -92,6 +92,16 @@ Result<Migration> migrate_entry(const json::object& old, Target target) {
   return migration;
 }
 
+std::optional<std::string> codex_named_in(const json::object& entry) {
+  const Words words = words_of(entry);
+  const auto line =
+      parse_command_line(serve_command().flags + foreign_flags(), {words.begin() + 1, words.end()});
+  if (auto named = line ? line->last("codex-bin") : std::nullopt) return named;
+  const auto* env = entry.if_contains("env");
+  return std::optional<std::string>(env == nullptr ? std::nullopt
+                                                   : string_member(*env, "CODEX_BIN"));
+}
+
 std::string describe_entry(const json::object& entry) {
   const json::value words = masked(encoded(words_of(entry)));
   Words shown;

@@ -30,6 +30,9 @@ struct Migration {
 /// `codex mcp-server` or this program, directly or through a package runner.
 Result<Migration> migrate_entry(const json::object& old, Target target);
 
+/// The Codex that an entry of ours names, by flag or by variable.
+std::optional<std::string> codex_named_in(const json::object& entry);
+
 /// Its command line, and the names in its environment. No secret shows.
 std::string describe_entry(const json::object& entry);
 

@@ -3,6 +3,7 @@
 #include "base/codec.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "codex/config_table.h"
 #include "codex/trust.h"
 #include "diagnostics/check_schema.h"
 #include "diagnostics/doctor_isolated_home.h"
@@ -42,13 +43,12 @@ std::string codex_command(const codex::Installation& codex, std::string_view wor
 Diagnosis diagnose_codex(os::EventLoop& loop, const codex::Installation& codex,
                          const fs::path& home) {
   const std::string which = cat(codex.path.string(), " (found by ", codex.found_by, ")");
-  const auto said = ask_codex(loop, codex, home, {"--version"});
-  if (!said || !said->status.success()) {
-    const std::string why =
-        said ? cat(said->status.describe(), ": ", last_line(*said)) : said.error().message;
-    return Diagnosis::failed("codex", cat(which, " does not run: ", why), cat(kInstallCodex));
+  const auto said = codex_version(loop, codex, home);
+  if (!said) {
+    return Diagnosis::failed("codex", cat(which, " does not run: ", said.error().message),
+                             cat(kInstallCodex));
   }
-  const std::string version(split(last_line(*said), ' ').back());
+  const std::string& version = *said;
   if (!codex::is_too_old(version)) return Diagnosis::ok("codex", cat(version, " at ", which));
   return Diagnosis::failed("codex",
                            cat(version, " at ", which, " is older than ", codex::kOldestCodex),
@@ -75,15 +75,22 @@ Diagnosis diagnose_setting(std::string name, const std::optional<Value>& from_fl
 
 Diagnoses diagnose_settings(const DoctorOptions& options, const protocol::Config& config) {
   const auto trust = codex::trust_level(config, options.directory);
+  const codex::Settings& flags = options.defaults;
+  auto profile = config.default_permissions;
+  auto mode = config.sandbox_mode;
+  if (const auto* own = flags.config.if_contains(codex::kPermissionsSetting);
+      own && own->is_string()) {
+    profile.emplace(own->get_string());
+    mode.reset();
+  }
   const std::string sandbox =
-      config.default_permissions ? cat("the permission profile ", *config.default_permissions)
+      profile ? cat("the permission profile ", *profile)
       : trust ? cat("workspace-write (Codex's default in this ", *trust, " project)")
               : "read-only (Codex's default)";
   const char* approval = trust == "untrusted" ? "untrusted (Codex's default in this project)"
                                               : "on-request (Codex's default)";
-  const codex::Settings& flags = options.defaults;
   return {diagnose_setting("model", flags.model, config.model, "Codex's default"),
-          diagnose_setting("sandbox", flags.sandbox, config.sandbox_mode, sandbox),
+          diagnose_setting("sandbox", flags.sandbox, mode, sandbox),
           diagnose_setting("approval-policy", flags.approval, config.approval_policy, approval)};
 }
 
@@ -98,6 +105,14 @@ Diagnosis diagnose_provider(os::EventLoop& loop, const codex::Installation& code
     return Diagnosis::skipped("login", cat("the profile has its own provider, ", to_json(*chosen)));
   }
   if (found.needs_login) return diagnose_login(loop, codex, home);
+  const json::object providers = codex::table_in(found.config.model_providers);
+  const auto* table = providers.if_contains(provider);
+  if (const auto variable = table == nullptr ? std::nullopt : string_member(*table, "env_key")) {
+    const std::string takes = cat("the provider `", provider, "` takes its key from ", *variable);
+    if (os::env(std::string(*variable))) return Diagnosis::ok("login", takes);
+    // The client, or Codex's own .env file, may set it.
+    return Diagnosis::skipped("login", takes + ", which is not set here. Calls fail without it");
+  }
   return Diagnosis::ok("login", cat("the provider `", provider, "` needs none"));
 }
 
@@ -128,6 +143,14 @@ Diagnosis diagnose_drift(os::EventLoop& loop, const codex::Installation& codex) 
 }
 
 }  // namespace
+
+Result<std::string> codex_version(os::EventLoop& loop, const codex::Installation& codex,
+                                  const fs::path& home) {
+  const auto said = ask_codex(loop, codex, home, {"--version"});
+  if (!said) return said.error();
+  if (!said->status.success()) return Error{cat(said->status.describe(), ": ", last_line(*said))};
+  return std::string(split(last_line(*said), ' ').back());
+}
 
 Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
                          const fs::path& home) {

@@ -20,6 +20,10 @@ struct DoctorOptions {
 /// Looks at the set-up, and changes nothing.
 Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options);
 
+/// Asks Codex for its version, and leaves no trace in `home`.
+Result<std::string> codex_version(os::EventLoop& loop, const codex::Installation& codex,
+                                  const std::filesystem::path& home);
+
 /// Asks Codex whether `home` has a login. The remedy names the home if it is not the main one.
 Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
                          const std::filesystem::path& home);

@@ -36,6 +36,17 @@ BOOST_AUTO_TEST_CASE(the_flags_beat_the_config) {
   BOOST_TEST(has(told("model"), "mock-model"));
 }
 
+BOOST_AUTO_TEST_CASE(a_profiles_permissions_and_a_providers_key_variable_are_reported) {
+  configure("sandbox_mode = 'read-only'\nmodel_providers.mock.env_key = 'MOCK_KEY'");
+  write_file(home.codex_home / "wide.config.toml", "default_permissions = ':danger-full-access'");
+  BOOST_TEST(failures({.flags = {"doctor", "-p", "wide"}}) == "");
+  BOOST_TEST(has(told("sandbox"), ":danger-full-access"));
+  BOOST_TEST(has(told("login"), "MOCK_KEY, which is not set"));
+  BOOST_TEST(failures({.flags = {"doctor"}, .env = {{"MOCK_KEY", "hunter2"}}}) == "");
+  BOOST_TEST(told("login", "status") == "ok");
+  BOOST_TEST(!has(output, "hunter2"));
+}
+
 BOOST_AUTO_TEST_CASE(the_defaults_that_it_reports_are_those_that_a_thread_gets) {
   make_repository();
   for (const std::string trust : {"", "trusted", "untrusted"}) {

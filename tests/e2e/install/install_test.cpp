@@ -122,6 +122,22 @@ BOOST_AUTO_TEST_CASE(nothing_is_lost_even_if_the_old_one_cannot_be_put_back) {
   BOOST_TEST(left.begin()->value() == migrated().at("codex"));
 }
 
+BOOST_AUTO_TEST_CASE(a_registration_that_works_is_not_given_up_for_a_codex_that_is_too_old) {
+  const auto old = codex_program("0.153.4");
+  const std::string entry = cat(R"({"command": ")", old.string(), R"(", "args": ["mcp-server"]})");
+  register_old(entry);
+  const auto refused = install({"--yes"});
+  BOOST_TEST(refused.status.code == 1);
+  BOOST_TEST(has(refused.error_output, "is Codex 0.153.4"));
+  BOOST_TEST(servers_in(settings) == only(json_object(entry)));
+  BOOST_TEST(install({"--yes", "--codex-bin", codex_program().string()}).status.success());
+
+  write_file(settings, "{}");
+  const auto first = install({"--codex-bin", old.string()});
+  BOOST_TEST(first.status.success());
+  BOOST_TEST(has(first.error_output, "is Codex 0.153.4"));
+}
+
 BOOST_AUTO_TEST_CASE(a_package_runner_is_dropped) {
   for (const char* entry :
        {R"({"command": "npx", "args": ["-y", "@openai/codex@0.153.4", "mcp-server"]})",
