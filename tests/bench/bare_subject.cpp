@@ -45,9 +45,13 @@ private:
   void start_turn(const std::string& prompt, const std::string& thread_id, Done done) {
     loaded_[thread_id] = done;
     json::object params{{"threadId", thread_id}};
-    params["input"].emplace_array().push_back(json::object{{"type", "text"}, {"text", prompt}});
-    place.server().peer().request("turn/start", std::move(params), std::nullopt,
-                                  [done](const rpc::Answer& started) {
+    if (reviewing) {
+      params["target"] = json::object{{"type", "custom"}, {"instructions", prompt}};
+    } else {
+      params["input"].emplace_array().push_back(json::object{{"type", "text"}, {"text", prompt}});
+    }
+    place.server().peer().request(reviewing ? "review/start" : "turn/start", std::move(params),
+                                  std::nullopt, [done](const rpc::Answer& started) {
                                     if (!started) done(Error{started.error().message});
                                   });
   }

@@ -119,12 +119,14 @@ BOOST_AUTO_TEST_CASE(review_toolset) {
   compare({"`codex_ask`", "ms", kNearBare}, 60,
           {review->timing(new_thread), plain->timing(new_thread)});
   compare({"`codex_followup`", "ms", kNearBare}, 60, {replies(*review), replies(*plain)});
-  const auto custom_review = [](Subject& subject) {
-    const json::object arguments{{"cwd", subject.place.project.string()},
-                                 {"instructions", "Hello."}};
-    BOOST_REQUIRE(!subject.place.server().call("codex_review", arguments).is_error);
-  };
-  compare({"`codex_review`"}, 30, {review->timing(custom_review), plain->timing(new_thread)});
+  const auto app_server = bare();
+  app_server->launch();
+  for (auto* subject : {review.get(), app_server.get()}) {
+    subject->reviewing = true;
+    new_thread(*subject);
+  }
+  compare({"`codex_review`", "ms", kNearBare}, 60,
+          {review->timing(new_thread), app_server->timing(new_thread)});
 }
 
 }  // namespace shim::bench

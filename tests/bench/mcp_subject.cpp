@@ -19,8 +19,9 @@ public:
 private:
   void begin(const std::string& prompt, const std::string& thread_id, Done done) override {
     json::object params{{"name", thread_id.empty() ? tools_.start : tools_.reply}};
+    if (reviewing) params["name"] = "codex_review";
     auto& arguments = params["arguments"].emplace_object();
-    arguments["prompt"] = prompt;
+    arguments[reviewing ? "instructions" : "prompt"] = prompt;
     if (!thread_id.empty()) arguments[tools_.id_field] = thread_id;
     if (thread_id.empty()) arguments["cwd"] = place.project.string();
     if (thread_id.empty() && !sandbox.empty()) arguments["sandbox"] = sandbox;

@@ -33,6 +33,8 @@ public:
   test::EndToEnd place;
   /// For new threads; empty leaves it to Codex.
   std::string sandbox;
+  /// Whether a prompt is the instructions for Codex's reviewer.
+  bool reviewing = false;
 
 protected:
   using Done = std::function<void(Result<Answer>)>;
