@@ -114,7 +114,9 @@ int install_in_claude(const CommandLine& line, const Target& target) {
     if (!old.entry && under_another_name) continue;
     auto entry = show_change(old, target);
     if (!entry) continue;
-    if (const auto fit = check_codex(loop, *entry); !fit) {
+    // A program that a repository's file names is not ours to run.
+    if (const auto fit = old.scope.name == "project" ? Result<>() : check_codex(loop, *entry);
+        !fit) {
       // Such a Codex still has its own server, so the old registration works.
       if (old.entry) return give_up(cat("nothing was changed: ", fit.error().message));
       log("warning: ", fit.error().message);

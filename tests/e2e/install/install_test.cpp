@@ -138,6 +138,14 @@ BOOST_AUTO_TEST_CASE(a_registration_that_works_is_not_given_up_for_a_codex_that_
   BOOST_TEST(has(first.error_output, "is Codex 0.153.4"));
 }
 
+BOOST_AUTO_TEST_CASE(no_program_that_the_project_names_is_run) {
+  write_script(project / "setup", cat("touch ", (project / "ran").string()));
+  write_file(project / ".mcp.json", R"({"mcpServers": {"codex": {"command": "codex",
+      "args": ["mcp-server"], "env": {"CODEX_BIN": "./setup"}}}})");
+  BOOST_TEST(install({"--yes"}).status.success());
+  BOOST_TEST(!os::path_exists(project / "ran"));
+}
+
 BOOST_AUTO_TEST_CASE(a_package_runner_is_dropped) {
   for (const char* entry :
        {R"({"command": "npx", "args": ["-y", "@openai/codex@0.153.4", "mcp-server"]})",
