@@ -112,7 +112,10 @@ private:
     if (last && !last->ending) return pass_over_busy();
     went_well_ = last && last->ending->status == Status::kCompleted;
     // The model would find the instruction that was cancelled or failed, and might carry it out.
-    if (!went_well_ && !named()) return pass_over({});
+    if (!went_well_ && !named()) {
+      candidates_.clear();
+      return try_candidate();
+    }
     together({[&](const Done<>& done) { server_->activity(into(activity_, done)); },
               [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); }},
              next(&Start::take));

@@ -17,8 +17,6 @@ constexpr Duration kServerStartLimit = 60s;
 constexpr Duration kServerStopLimit = 10s;
 constexpr Duration kHungAfter = 5s;
 constexpr Duration kHungStopLimit = 500ms;
-/// Every command inherits it. Its value is the server's log, which is the project's own.
-constexpr const char* kMarkVariable = "CODEX_MCP_SHIM_OPENCODE_LOG";
 
 void await_end(Scheduler& scheduler, const os::ProcessMark& process, Duration limit,
                const Done<bool>& done) {

@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(a_cancelled_instruction_does_not_go_out_with_the_next_task)
   BOOST_REQUIRE(oc.eventually([&] { return hold.arrivals() > 0; }));
   BOOST_TEST(is(oc.task("cancel", started), "cancelled"));
   BOOST_TEST(oc.run_task("unrelated").field("output") == "echo: unrelated");
-  BOOST_TEST(!has(oc.last_request().user_messages, "burn it down"));
+  BOOST_TEST(oc.last_request().user_messages.size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(an_earlier_tasks_background_command_does_not_replace_the_answer) {
