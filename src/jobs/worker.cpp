@@ -15,7 +15,7 @@ using protocol::ThreadItem;
 
 constexpr Duration kLookInterval = 50ms;
 /// Codex tells the model to wrap up when a goal's budget is spent, but does not make it.
-constexpr int kStepsToWrapUp = 5;
+constexpr int kResponsesToWrapUp = 5;
 
 /// Whether the model begins something other than its last answer.
 bool begins_a_step(const protocol::Notification& event) {
@@ -162,7 +162,11 @@ void Worker::keep_to_budget(const protocol::Notification& event) {
   const codex::Usage& usage = status_.job().usage;
   const auto used = usage.input_tokens - usage.cached_input_tokens + usage.output_tokens;
   if (used < *order_.token_budget) return;
-  if (order_.objective && ++steps_over_budget_ <= kStepsToWrapUp) return;
+  const auto& goal = turn_->so_far().goal;
+  if (goal && goal->status == protocol::ThreadGoalStatus::kComplete) return;
+  // One response may begin many steps.
+  if (std::exchange(used_at_last_step_, used) != used) ++responses_over_budget_;
+  if (order_.objective && responses_over_budget_ <= kResponsesToWrapUp) return;
   stop({Stop::kAborted, cat("The token budget ran out before the turn was over: ", used, " of ",
                             *order_.token_budget, " used.")});
 }

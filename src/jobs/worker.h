@@ -65,7 +65,8 @@ private:
   std::size_t most_at_once_ = 1;
   EffortCheck effort_check_;
   codex::TurnHandle turn_;
-  int steps_over_budget_ = 0;
+  int responses_over_budget_ = 0;
+  std::int64_t used_at_last_step_ = 0;
   std::optional<codex::Outcome> outcome_;
   Timer next_look_;
   Timer timeout_;

@@ -166,6 +166,22 @@ BOOST_AUTO_TEST_CASE(a_goal_that_will_not_wrap_up_is_stopped_past_its_budget) {
   BOOST_TEST(model.requests.size() < 10U);
 }
 
+BOOST_AUTO_TEST_CASE(the_wrap_up_counts_responses_and_a_goal_that_is_met_may_finish) {
+  Script batch(6, Say{"Checking.", "commentary"});
+  batch.emplace_back(Run{"true"});
+  respond({{Usage{200, 100}, Run{"true"}}, batch, {Say{"The report."}}});
+  serve();
+  BOOST_TEST(result(implement({{"token_budget", 100}}), "incomplete").field("final_message") ==
+             "The report.");
+
+  std::deque<Script> responses(7, {Usage{200, 100}, Run{"true"}});
+  responses.push_front({settle_goal("complete")});
+  responses.push_back({Say{"The report."}});
+  respond(responses);
+  BOOST_TEST(result(implement({{"token_budget", 100}}), "done").field("final_message") ==
+             "The report.");
+}
+
 BOOST_AUTO_TEST_CASE(a_remark_after_the_report_leaves_the_hand_off) {
   respond({{Say{std::string(kReport)}}, {settle_goal("complete")}, {Say{"Marked."}}});
   serve();
