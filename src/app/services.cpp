@@ -11,6 +11,7 @@ namespace {
 void isolate(codex::TurnRunner::Options& runner, const codex::IsolatedHome& home) {
   runner.defaults.home = home.folder;
   runner.defaults.ambient_config = std::bind_front(&codex::IsolatedHome::overrides, home);
+  runner.defaults.excludes_server = std::bind_front(&codex::IsolatedHome::excludes, home);
   runner.codex.home = home.folder;
   runner.codex.locate = [home, locate = runner.codex.locate] {
     const auto found = locate();
@@ -61,6 +62,8 @@ void Services::shut_down() {
   alarm_->stop();
   loop_.run_until([this] { return runner_->at_rest() && alarm_->at_rest(); }, 10s);
   codex::kill_strays();
+  // Such as what a hook left, which carries no thread's id.
+  os::kill_adopted();
 }
 
 }  // namespace shim::app

@@ -111,6 +111,20 @@ std::vector<std::string> override_flags(const json::object& paths) {
   return flags;
 }
 
+std::vector<std::filesystem::path> project_config_folders(const std::filesystem::path& cwd) {
+  std::vector<std::filesystem::path> folders;
+  for (auto folder = cwd; folder.has_relative_path(); folder = folder.parent_path()) {
+    folders.push_back(folder / ".codex");
+  }
+  return folders;
+}
+
+Result<json::object> read_config_file(const std::filesystem::path& path) {
+  auto table = read_toml_file(path);
+  if (table) merge_into(*table, nested(absolute_paths(*table, path.parent_path())));
+  return table;
+}
+
 const json::value* find_setting(const json::object& table, std::string_view dotted_name) {
   const auto dot = dotted_name.find('.');
   const auto* found = table.if_contains(dotted_name.substr(0, dot));

@@ -32,6 +32,12 @@ json::object absolute_paths(const json::object& table, const std::filesystem::pa
 /// The `-c` flags that set what `absolute_paths` gave.
 std::vector<std::string> override_flags(const json::object& paths);
 
+/// The `.codex` folders, there or not, that may hold a project's settings for `cwd`.
+std::vector<std::filesystem::path> project_config_folders(const std::filesystem::path& cwd);
+
+/// A config file, with its relative paths made absolute: as overrides they would start elsewhere.
+Result<json::object> read_config_file(const std::filesystem::path& path);
+
 Result<json::object> read_toml_file(const std::filesystem::path& path);
 
 /// `name=value`, read as Codex reads `-c`: the value is TOML, or else a plain string.

@@ -45,14 +45,11 @@ json::object servers_in(const json::object& config) {
 }
 
 Result<json::object> server_overrides(const IsolatedHome& home, const json::object& borrowed,
-                                      const json::object& own, const json::object& others) {
-  const auto is_excluded = [&](std::string_view name) {
-    return std::count(home.excluded.begin(), home.excluded.end(), lower(name)) > 0;
-  };
+                                      const json::object& own) {
   json::object servers;
   for (const auto& server : borrowed) {
     const std::string_view name = server.key();
-    if (name == kDesktopServer || is_excluded(name)) continue;
+    if (name == kDesktopServer || home.excludes(name)) continue;
     // Codex merges the two tables, and an override cannot take a key away.
     const auto* twin = own.if_contains(name);
     if (twin != nullptr &&
@@ -62,11 +59,6 @@ Result<json::object> server_overrides(const IsolatedHome& home, const json::obje
                        "from one config.toml, or pass `--exclude-mcp ", name, "`.")};
     }
     servers[name] = server.value();
-  }
-  for (const auto* defined : {&own, &others}) {
-    for (const auto& server : *defined) {
-      if (is_excluded(server.key())) servers[server.key()].emplace_object()["enabled"] = false;
-    }
   }
   return servers;
 }
@@ -88,6 +80,10 @@ Result<> share_sandbox_accounts(const IsolatedHome& home) {
 }
 
 }  // namespace
+
+bool IsolatedHome::excludes(std::string_view server) const {
+  return std::ranges::count(excluded, lower(server)) > 0;
+}
 
 Result<> IsolatedHome::check() const {
   if (lies_in(folder, main)) {
@@ -116,7 +112,7 @@ Result<Installation> IsolatedHome::enter(Installation codex) const {
   return codex;
 }
 
-Result<json::object> IsolatedHome::overrides(const json::object& other_servers) const {
+Result<json::object> IsolatedHome::overrides() const {
   const auto borrowed = config_of(main);
   if (!borrowed) return borrowed.error();
   const auto own = config_of(folder);
@@ -126,7 +122,7 @@ Result<json::object> IsolatedHome::overrides(const json::object& other_servers) 
   for (const auto* name : {"model", kEffortSetting, "windows"}) {
     if (const auto* value = borrowed->if_contains(name)) table[name] = *value;
   }
-  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own), other_servers);
+  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own));
   if (!all) return all.error();
   if (!all->empty()) table[kServersSetting] = std::move(*all);
   return table;
@@ -138,7 +134,12 @@ Result<json::object> IsolatedHome::servers() const {
   auto config = config_of(folder);
   if (!config) return config.error();
   merge_into(*config, *upper);
-  return servers_in(*config);
+  json::object all = servers_in(*config);
+  for (auto& server : all) {
+    if (excludes(server.key()) && server.value().is_object())
+      server.value().get_object()["enabled"] = false;
+  }
+  return all;
 }
 
 }  // namespace shim::codex

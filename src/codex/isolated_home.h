@@ -20,6 +20,8 @@ struct IsolatedHome {
   /// The MCP servers to leave out, in lower case.
   std::vector<std::string> excluded;
 
+  bool excludes(std::string_view server) const;
+
   /// Fails if Codex would write to the main home through `folder`. An error continues the sentence
   /// "`name` ...".
   Result<> check() const;
@@ -28,8 +30,7 @@ struct IsolatedHome {
   Result<Installation> enter(Installation codex) const;
 
   /// The borrowed settings as they are now, as overrides of this home's config.toml.
-  /// `other_servers` are those of other layers, of which the excluded ones are turned off.
-  Result<json::object> overrides(const json::object& other_servers = {}) const;
+  Result<json::object> overrides() const;
 
   /// The tables of the MCP servers that a thread gets, by name: the overrides over its own.
   Result<json::object> servers() const;

@@ -1,6 +1,7 @@
 #include "codex/known_configs.h"
 
 #include "base/text.h"
+#include "codex/config_table.h"
 #include "codex/sandbox.h"
 #include "os/files.h"
 
@@ -8,9 +9,8 @@ namespace shim::codex {
 
 std::string KnownConfigs::stamp_for(const std::filesystem::path& cwd) const {
   std::string stamp = os::file_stamp(home_ / "config.toml");
-  for (auto folder = cwd; folder.has_relative_path(); folder = folder.parent_path()) {
-    stamp += cat(",", os::file_stamp(folder / ".codex" / "config.toml"));
-  }
+  for (const auto& folder : project_config_folders(cwd))
+    stamp += cat(",", os::file_stamp(folder / "config.toml"));
   return stamp;
 }
 
@@ -20,13 +20,26 @@ const protocol::Config* KnownConfigs::find(const std::filesystem::path& cwd) con
   return current ? &known->second.config : nullptr;
 }
 
+/// Codex refuses files that only a thread's overrides make whole, such as a project's change to a
+/// profile's MCP server. If they are broken after all, it refuses the thread too.
+void KnownConfigs::make_do(const Failure& refusal, const Done& done) const {
+  if (refusal.code == ErrorCode::kCodexExited || refusal.code == ErrorCode::kProtocolDrift)
+    return done(refusal);
+  const auto file = home_ / "config.toml";
+  const auto table = os::path_exists(file) ? read_config_file(file) : json::object();
+  auto config = table ? decode_as<protocol::Config>(*table) : table.error();
+  if (!config) return done(refusal);
+  const protocol::Config own = config_in_effect({.config = std::move(*config)});
+  done(&own);
+}
+
 Pending KnownConfigs::read(AppServerClient& client, const std::filesystem::path& cwd, Done done) {
   protocol::ConfigReadParams params;
-  if (!cwd.empty()) params.cwd = cwd.string();
+  params.cwd = cwd.string();
   params.include_layers = true;
   return client.request(
       params, [this, cwd, stamp = stamp_for(cwd), done = std::move(done)](auto response) {
-        if (!response) return done(response.error());
+        if (!response) return make_do(response.error(), done);
         Known& known = known_[cwd.string()] = {stamp, config_in_effect(std::move(*response))};
         done(&known.config);
       });

@@ -8,7 +8,6 @@
 namespace shim::codex {
 
 /// Codex's config as last read for each directory, which saves most threads a request.
-/// An empty `cwd` stands for the config with no project's.
 class KnownConfigs {
 public:
   using Done = std::function<void(OrFailure<const protocol::Config*>)>;
@@ -29,6 +28,7 @@ private:
   };
 
   std::string stamp_for(const std::filesystem::path& cwd) const;
+  void make_do(const Failure& refusal, const Done& done) const;
 
   std::filesystem::path home_;
   std::map<std::string, Known> known_;

@@ -46,16 +46,6 @@ OrFailure<ConfigParams> config_to_send(const ThreadOpener::Context& context,
   return config;
 }
 
-PermissionRules permission_rules(const ThreadDefaults& defaults, const protocol::Config& known,
-                                 const ThreadRecord& thread) {
-  if (!thread.permission_profile) return {};
-  json::object profiles = table_in(known.permissions);
-  for (const auto* layer : {&defaults.settings.config, &thread.config}) {
-    merge_into(profiles, table_in(layer->if_contains("permissions")));
-  }
-  return rules_of(profiles, *thread.permission_profile);
-}
-
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked) {
   return drift(cat("Refusing to run: Codex gave the thread the ", what, " ", to_json(got),
                    ", which is wider than ", to_json(asked)));

@@ -37,10 +37,6 @@ OpenThread opened_by(Response response, bool with_goals) {
   return thread;
 }
 
-/// What the named permission profile of `thread` says, where Codex's own config is `known`.
-PermissionRules permission_rules(const ThreadDefaults& defaults, const protocol::Config& known,
-                                 const ThreadRecord& thread);
-
 Failure wider_than_asked(std::string_view what, const json::value& got, const json::value& asked);
 
 /// Fails if the thread's sandbox or approval policy is wider than `asked` names.

@@ -1,9 +1,9 @@
 #include "codex/permission_rules.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
+#include "codex/config_table.h"
 
 namespace shim::codex {
 namespace {
@@ -19,15 +19,22 @@ void add_rules(const json::value& value, const std::string& at, PermissionRules&
 
 }  // namespace
 
+std::vector<std::string_view> lineage_of(const json::object& profiles, std::string_view name) {
+  std::vector<std::string_view> names;
+  while (std::ranges::count(names, name) == 0) {
+    names.push_back(name);
+    const auto* found = profiles.if_contains(name);
+    if (found != nullptr) name = string_member(*found, "extends").value_or(name);
+  }
+  return names;
+}
+
 PermissionRules rules_of(const json::object& profiles, std::string_view name) {
   PermissionRules rules;
-  for (std::set<std::string_view> seen; seen.insert(name).second;) {
-    const auto* found = profiles.if_contains(name);
-    if (found == nullptr || !found->is_object()) break;
-    json::object profile = found->get_object();
+  for (const auto each : lineage_of(profiles, name)) {
+    json::object profile = table_in(profiles.if_contains(each));
     profile.erase("description");
-    add_rules(profile, to_json(json::value(name)), rules);
-    name = string_member(*found, "extends").value_or(name);
+    add_rules(profile, to_json(json::value(each)), rules);
   }
   return rules;
 }

@@ -75,11 +75,9 @@ Result<Settings> Settings::from_profile(const std::filesystem::path& home, std::
     return Error{cat("The profile `", utf8::excerpt(name, 80), "` was not found: ", path.string(),
                      " does not exist.")};
   }
-  auto table = read_toml_file(path);
+  const auto table = read_config_file(path);
   if (!table)
     return Error{cat("The profile `", name, "` is unusable: ", table.error().message, ".")};
-  // Sent as overrides, its relative paths would start at the project instead.
-  merge_into(*table, nested(absolute_paths(*table, home)));
   return from_config(*table);
 }
 

@@ -15,8 +15,9 @@ struct ThreadDefaults {
   /// The launch flags' layer.
   Settings settings;
   /// Overrides below all others, fetched whenever a thread loads and never stored.
-  /// It is given the MCP servers that the other layers define.
-  std::function<Result<json::object>(const json::object& servers)> ambient_config;
+  std::function<Result<json::object>()> ambient_config;
+  /// Whether this MCP server is to be off, whichever layer defines it.
+  std::function<bool(std::string_view name)> excludes_server;
 
   /// All overrides for a thread in `directory` that has `own` ones. `servers` are the MCP servers
   /// of Codex's config there.

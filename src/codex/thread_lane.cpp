@@ -132,10 +132,14 @@ void ThreadLane::run(AppServer& server) {
   const auto turn = running_ = std::move(queue_.front());
   queue_.pop_front();
   if (const auto stopped = context_.store.take_note(id_); !stopped.empty()) {
-    add_once(
-        turn->outcome().warnings,
-        cat("Another process had this thread. Handing it over stopped its background commands: ",
-            join(stopped, "; ")));
+    add_once(turn->outcome().warnings,
+             cat("Another process had this thread. Handing it over stopped its background work: ",
+                 join(stopped, "; ")));
+  }
+  if (std::exchange(declined_unasked_, false)) {
+    add_once(turn->outcome().warnings,
+             "Since the last call, a sub-agent asked for approval. With nobody to ask, that was "
+             "declined.");
   }
   sweep_if_unconfined(id_);
   turn->begin(server.client(), *thread_);
@@ -187,6 +191,10 @@ bool ThreadLane::keep_changes(Turn& turn) {
       earlier.model = settings.model;
       earlier.effort = settings.effort;
       server->client().order(earlier);
+      if (request.effort && !settings.effort) {
+        add_once(turn.outcome().warnings, cat("Codex keeps the effort `", *request.effort,
+                                              "` for this thread, until a call passes another."));
+      }
     }
     if (has_commands()) {
       add_once(turn.outcome().warnings,
@@ -212,10 +220,8 @@ std::optional<Instant> ThreadLane::idle_since() const {
 
 bool ThreadLane::hand_over_if_wanted() {
   if (!loaded_ || working() || !claim_.wanted_elsewhere(id_)) return false;
-  if (has_commands()) {
-    context_.store.leave_note(id_, activity_.commands());
-    kill_commands();
-  }
+  if (has_background_work()) context_.store.leave_note(id_, activity_.under_way(id_));
+  if (has_commands()) kill_commands();
   unload();
   return true;
 }

@@ -68,6 +68,8 @@ public:
   /// Whether it waits for app-server to do something.
   bool working() const { return opener_ || running_ || unloading_; }
   bool has_commands() const { return activity_.has_commands(); }
+  /// Those, or sub-agents in mid-turn.
+  bool has_background_work() const { return !activity_.under_way(id_).empty(); }
   /// Since when the thread has been loaded with nothing to do.
   std::optional<Instant> idle_since() const;
   /// Whether there is nothing left of it.
@@ -111,6 +113,8 @@ private:
   ThreadActivity activity_;
   std::map<std::string, Pending> roll_calls_;
   std::vector<protocol::Notification> early_warnings_;
+  /// Whether a sub-agent's request came while there was no call to ask through.
+  bool declined_unasked_ = false;
   Instant last_active_;
   std::unique_ptr<ThreadOpener> opener_;
   std::unique_ptr<ThreadUnloader> unloader_;

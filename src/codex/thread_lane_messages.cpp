@@ -71,8 +71,11 @@ void ThreadLane::on_closed(const std::string& thread_id) {
 }
 
 void ThreadLane::on_request(protocol::ServerRequest request, rpc::Reply reply) {
-  if (!running_) return decline(request, std::move(reply));
   const bool from_subagent = thread_id_of(request) != id_;
+  if (!running_) {
+    declined_unasked_ = declined_unasked_ || (from_subagent && !unloading_);
+    return decline(request, std::move(reply));
+  }
   running_->on_request(std::move(request), std::move(reply), from_subagent);
 }
 

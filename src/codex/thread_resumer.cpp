@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "codex/config_table.h"
+#include "codex/confinement.h"
 #include "codex/opening.h"
 #include "codex/sandbox.h"
 #include "os/files.h"
@@ -29,25 +30,49 @@ public:
     params_.approvals_reviewer = protocol::ApprovalsReviewer::kUser;
     overrides_ = choose_settings();
     if (effort_) overrides_[kEffortSetting] = *effort_;
-    const std::string cwd = params_.cwd.value_or("");
+    mode_ = params_.sandbox;
+    if (params_.cwd) return find_config(*params_.cwd);
+    step_ = context_.server.client().request(
+        protocol::ThreadReadParams{asked_.id}, [this](const auto& read) {
+          // The resume says best why there is no such thread.
+          find_config(read ? read->thread.cwd : context_.defaults.cwd.string());
+        });
+  }
+
+private:
+  void find_config(const std::string& cwd) {
+    cwd_ = cwd;
     // A profile is checked against the config as it is now.
-    const auto* known = params_.permissions ? nullptr : context_.known_configs.find(cwd);
+    const auto* known = params_.permissions ? nullptr : context_.known_configs.find(cwd_);
     if (known != nullptr) return configure(*known);
-    step_ = context_.known_configs.read(context_.server.client(), cwd, [this](const auto& config) {
+    step_ = context_.known_configs.read(context_.server.client(), cwd_, [this](const auto& config) {
       config ? configure(**config) : finish(config.error());
     });
   }
 
-private:
-  void configure(const protocol::Config& known) {
-    if (record_ && params_.permissions &&
-        may_be_wider(permission_rules(context_.defaults, known, *record_),
-                     record_->permission_rules)) {
-      return finish(wider_profile());
+  OrFailure<> confine(const Confinement& confinement) {
+    if (record_ && record_->cwd == cwd_) {
+      const auto& name = record_->permission_profile;
+      if (name && may_be_wider(confinement.rules(overrides_, *name), record_->permission_rules))
+        return wider_profile();
+      return {};
     }
-    auto config =
-        config_to_send(context_, known, params_.cwd.value_or(context_.defaults.cwd.string()),
-                       overrides_, with_goals_);
+    if (record_ && record_->permission_profile)
+      overrides_[kPermissionsSetting] = *record_->permission_profile;
+    Settings settings{.sandbox = mode_, .config = overrides_};
+    if (const auto limits = confinement.tighten(settings, false); !limits) return limits.error();
+    if (settings.sandbox) return {};
+    overrides_ = std::move(settings.config);
+    params_.sandbox.reset();
+    params_.permissions = confinement.profile_under(overrides_);
+    rules_ = confinement.rules(overrides_, params_.permissions.value_or(""));
+    return {};
+  }
+
+  void configure(const protocol::Config& known) {
+    if (const auto fit = confine({context_.defaults, known, cwd_}); !fit)
+      return finish(fit.error());
+    auto config = config_to_send(context_, known, cwd_, overrides_, with_goals_);
     if (!config) return finish(config.error());
     params_.config = std::move(*config);
     resume();
@@ -148,7 +173,7 @@ private:
       return wider_than_asked("approvals reviewer", encoded(got.reviewer),
                               encoded(params_.approvals_reviewer));
     }
-    return check_width(got, {.sandbox = params_.sandbox, .approval = params_.approval_policy});
+    return check_width(got, {.sandbox = mode_, .approval = params_.approval_policy});
   }
 
   void check_and_finish(OpenThread thread) {
@@ -160,7 +185,8 @@ private:
       thread.settings = std::move(*record_);
       thread.recorded = true;
     } else if (asked_.if_unrecorded) {
-      thread.settings.config = asked_.if_unrecorded->settings.config;
+      thread.settings.config = std::move(overrides_);
+      thread.settings.permission_rules = std::move(rules_);
       record(context_.store, thread);
     }
     finish(std::move(thread));
@@ -176,6 +202,10 @@ private:
   std::optional<std::string> effort_;
   protocol::ThreadResumeParams params_;
   json::object overrides_;
+  /// The sandbox that the thread is to have, unless its record names a profile.
+  std::optional<SandboxMode> mode_;
+  PermissionRules rules_;
+  std::string cwd_;
   std::optional<ThreadRecord> record_;
   std::optional<std::string> warning_;
   Instant give_up_at_;

@@ -1,5 +1,4 @@
-#include "base/text.h"
-#include "codex/config_table.h"
+#include "codex/confinement.h"
 #include "codex/opening.h"
 #include "codex/sandbox.h"
 #include "codex/trust.h"
@@ -20,11 +19,10 @@ public:
 
   void open() override {
     const auto* known = context_.known_configs.find(asked_.cwd);
-    if (known != nullptr && plan_second_step(*known) && !second_step_) return start(*known);
+    if (known != nullptr && plan(*known) && !second_step_) return start(*known);
     // A second step spells the sandbox out, so it needs the config as it is now.
-    second_step_.reset();
     read_config([this](const protocol::Config& config) {
-      if (const auto planned = plan_second_step(config); !planned) return finish(planned.error());
+      if (const auto planned = plan(config); !planned) return finish(planned.error());
       start(config);
     });
   }
@@ -35,7 +33,7 @@ public:
     ThreadRecord& settings = thread_.settings;
     settings.sandbox = updated->thread_settings.sandbox_policy;
     settings.approval = updated->thread_settings.approval_policy;
-    settings.permission_profile = second_step_->permissions;
+    settings.permission_profile = profile_;
     const auto& wanted = second_step_->sandbox_policy;
     if (wanted && is_wider(settings.sandbox, *wanted, asked_.cwd)) {
       return finish(wider_than_asked("sandbox", encoded(settings.sandbox), encoded(*wanted)));
@@ -51,45 +49,42 @@ private:
                                         });
   }
 
-  OrFailure<> plan_second_step(const protocol::Config& config) {
-    if (trust_level(config, asked_.cwd)) return {};
-    const Settings& settings = asked_.settings;
-    const auto* own_profile = settings.config.if_contains(kPermissionsSetting);
-    const auto mode =
-        settings.sandbox || own_profile != nullptr ? settings.sandbox : config.sandbox_mode;
-    if (mode == SandboxMode::kReadOnly) return {};
-    if (!mode) {
-      auto profile = config.default_permissions;
-      if (own_profile != nullptr) {
-        profile = own_profile->is_string() ? std::string(own_profile->get_string())
-                                           : to_json(*own_profile);
-      }
-      if (profile) second_step_.emplace().permissions = profile;
+  OrFailure<> plan(const protocol::Config& config) {
+    const Confinement confinement(context_.defaults, config, asked_.cwd);
+    const Settings& asked = asked_.settings;
+    second_step_.reset();
+    kept_ = asked;
+    const auto limits = confinement.tighten(kept_, asked_.sealed);
+    if (!limits) return limits.error();
+    first_ = kept_;
+    const bool own_choice = asked.sandbox || asked.config.contains(kPermissionsSetting);
+    const auto mode = own_choice ? asked.sandbox : config.sandbox_mode;
+    if (trust_level(config, asked_.cwd) || mode == SandboxMode::kReadOnly) return {};
+    profile_ = mode && limits->none() ? std::nullopt : confinement.profile_under(kept_.config);
+    if (!mode && !profile_) return {};
+
+    first_.sandbox = SandboxMode::kReadOnly;
+    if (!mode || !limits->reads_the_rest) {
+      second_step_.emplace().permissions = profile_;
       return {};
     }
-
-    json::value table =
-        encoded(config.sandbox_workspace_write.value_or(protocol::SandboxWorkspaceWrite{}));
-    const auto* own_table = settings.config.if_contains("sandbox_workspace_write");
-    if (own_table != nullptr && own_table->is_object())
-      merge_into(table.get_object(), own_table->get_object());
-    const auto merged = decode_as<protocol::SandboxWorkspaceWrite>(table);
-    if (!merged) {
-      return Failure{
-          ErrorCode::kBadArguments,
-          cat("The setting `sandbox_workspace_write` is wrong: ", merged.error().message)};
-    }
-    second_step_.emplace().sandbox_policy = policy_for(*mode, *merged, asked_.cwd);
-    return {};
+    // Older releases find no profile of ours in the second step, but a mode there keeps the first
+    // step's denials.
+    auto policy = confinement.policy(*mode, asked.config);
+    if (!policy) return policy.error();
+    second_step_.emplace().sandbox_policy = std::move(*policy);
+    if (limits->none()) return {};
+    const auto again = confinement.tighten(first_, false);
+    return again ? OrFailure<>() : again.error();
   }
 
   void start(const protocol::Config& known) {
-    auto config = config_to_send(context_, known, asked_.cwd, asked_.settings.config, with_goals_);
+    auto config = config_to_send(context_, known, asked_.cwd, first_.config, with_goals_);
     if (!config) return finish(config.error());
     protocol::ThreadStartParams params;
     params.cwd = asked_.cwd.string();
     params.model = asked_.settings.model;
-    params.sandbox = second_step_ ? SandboxMode::kReadOnly : asked_.settings.sandbox;
+    params.sandbox = first_.sandbox;
     params.approval_policy = asked_.settings.approval;
     params.base_instructions = asked_.base_instructions;
     params.developer_instructions = asked_.developer_instructions;
@@ -118,12 +113,14 @@ private:
       return finish(fit.error());
     thread_.settings.base_instructions = std::move(asked_.base_instructions);
     thread_.settings.developer_instructions = std::move(asked_.developer_instructions);
-    thread_.settings.config = std::move(asked_.settings.config);
+    thread_.settings.config = std::move(kept_.config);
     if (!thread_.settings.permission_profile) return record_and_finish();
     deadline_.cancel();
     read_config([this](const protocol::Config& config) {
-      thread_.settings.permission_rules =
-          permission_rules(context_.defaults, config, thread_.settings);
+      ThreadRecord& settings = thread_.settings;
+      settings.permission_rules =
+          Confinement(context_.defaults, config, asked_.cwd)
+              .rules(settings.config, settings.permission_profile.value_or(""));
       record_and_finish();
     });
   }
@@ -139,6 +136,11 @@ private:
 
   Context context_;
   NewThread asked_;
+  /// The settings that the thread is to keep, and those that it starts with.
+  Settings kept_;
+  Settings first_;
+  /// The permission profile that the second step amounts to, if any.
+  std::optional<std::string> profile_;
   bool with_goals_;
   std::optional<protocol::ThreadSettingsUpdateParams> second_step_;
   OpenThread thread_;

@@ -18,7 +18,7 @@ public:
 
   const os::RecordStore& records() const { return records_; }
 
-  /// Tells the thread's next user which commands a hand-over stopped.
+  /// Tells the thread's next user which work a hand-over stopped.
   void leave_note(std::string_view thread_id, const std::vector<std::string>& commands) const;
   std::vector<std::string> take_note(std::string_view thread_id) const;
 

@@ -23,6 +23,8 @@ struct NewThread {
   Settings settings;
   std::optional<std::string> base_instructions;
   std::optional<std::string> developer_instructions;
+  /// Whether even the commands that the user's rules allow must stay in the sandbox.
+  bool sealed = false;
 };
 
 struct OldThread {

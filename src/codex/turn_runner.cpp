@@ -103,7 +103,7 @@ private:
 
   bool any_work() const {
     return errands_.any_sent() || std::any_of(lanes_.begin(), lanes_.end(), [](const auto& lane) {
-             return lane.working() || lane.has_commands();
+             return lane.working() || lane.has_background_work();
            });
   }
 

@@ -12,6 +12,7 @@ namespace {
 
 using protocol::ThreadItem;
 
+constexpr std::size_t kLongestEntry = 2000;
 /// Codex completes a review that gave nothing, with this as its text.
 constexpr std::string_view kNoReview = "Reviewer failed to output a response.";
 
@@ -33,7 +34,6 @@ bool is_aside(const ThreadItem::AgentMessage& message) {
 
 void add_once(std::vector<std::string>& list, std::string entry) {
   constexpr std::size_t kMostEntries = 100;
-  constexpr std::size_t kLongestEntry = 2000;
   entry = utf8::excerpt(entry, kLongestEntry);
   if (list.size() < kMostEntries && std::find(list.begin(), list.end(), entry) == list.end()) {
     list.push_back(std::move(entry));
@@ -41,7 +41,9 @@ void add_once(std::vector<std::string>& list, std::string entry) {
 }
 
 void TurnTally::add(const protocol::Notification& event) {
-  if (const auto* delta = std::get_if<protocol::AgentMessageDeltaNotification>(&event)) {
+  if (const auto* hook = std::get_if<protocol::HookCompletedNotification>(&event)) {
+    add_hook(hook->run);
+  } else if (const auto* delta = std::get_if<protocol::AgentMessageDeltaNotification>(&event)) {
     unfinished_message_ += delta->delta;
   } else if (started_item<ThreadItem::AgentMessage>(event) != nullptr) {
     unfinished_message_.clear();
@@ -92,6 +94,22 @@ void TurnTally::add_message(const std::string& text) {
   if (!text.empty()) outcome_.answer = text;
 }
 
+void TurnTally::add_hook(const protocol::HookRunSummary& run) {
+  using protocol::HookRunStatus;
+  const bool stopped = run.status == HookRunStatus::kStopped;
+  if (!stopped && run.status != HookRunStatus::kBlocked && run.status != HookRunStatus::kFailed)
+    return;
+  std::string report = cat("Your `", run.event_name.text(), "` hook ", run.status.text());
+  for (const auto& entry : run.entries) {
+    if (entry.kind != protocol::HookOutputEntryKind::kContext)
+      report += cat(": ", without_secrets(entry.text));
+  }
+  add_once(outcome_.warnings, report);
+  if (refuses_prompt(run) || (stopped && run.event_name != protocol::HookEventName::kStop)) {
+    ended_by_hook_ = utf8::excerpt(report, kLongestEntry);
+  }
+}
+
 void TurnTally::add_aside(const std::string& text) {
   add_once(outcome_.warnings, cat("While it worked, Codex wrote to you: ", text));
   if (outcome_.answer.empty()) add_message(text);
@@ -104,6 +122,13 @@ void TurnTally::discount(const protocol::ThreadTokenUsageUpdatedNotification& co
 void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage) {
   Usage& counted = counted_.try_emplace(thread_id, minus(usage.total, usage.last)).first->second;
   const Usage added = minus(usage.total, counted);
+  // When the context overflows, Codex zeroes the counts and sets the total to the window's size.
+  if (added.input_tokens < 0 || (usage.total.input_tokens == 0 && usage.total.output_tokens == 0)) {
+    counted = minus(usage.total, Usage{});
+    return;
+  }
+  // The model has answered since.
+  if (added.total_tokens > 0 && thread_id == outcome_.thread_id) ended_by_hook_.reset();
   for (const auto& [name, count] : kUsageCounts) {
     counted.*count += added.*count;
     outcome_.usage.*count += added.*count;
@@ -111,6 +136,11 @@ void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTo
 }
 
 Outcome TurnTally::take() {
+  if (outcome_.status == Status::kCompleted && ended_by_hook_) {
+    outcome_.status = Status::kFailed;
+    outcome_.error_code = ErrorCode::kBadArguments;
+    outcome_.cause = cat("A hook ended the turn. ", *ended_by_hook_);
+  }
   if (outcome_.status == Status::kCompleted && review_is_empty_) {
     outcome_.status = Status::kFailed;
     outcome_.error_code = ErrorCode::kModelError;

@@ -28,6 +28,7 @@ public:
 private:
   void add_message(const std::string& text);
   void add_aside(const std::string& text);
+  void add_hook(const protocol::HookRunSummary& run);
   void add_usage(const std::string& thread_id, const protocol::ThreadTokenUsage& usage);
 
   Outcome outcome_;
@@ -35,6 +36,8 @@ private:
   /// Codex ends a review that failed or was stopped with stock sentences, which are no answer.
   std::optional<std::string> before_review_ended_;
   bool review_is_empty_ = false;
+  /// Codex reports a turn that a hook cut short as completed.
+  std::optional<std::string> ended_by_hook_;
   std::set<std::string> changed_;
   /// Codex gives each thread's running total, which includes earlier calls.
   std::map<std::string, Usage> counted_;

@@ -51,6 +51,11 @@ void Courier::observe(const protocol::Notification& event) {
   } else if (const auto* message =
                  codex::completed_item<protocol::ThreadItem::UserMessage>(event)) {
     on_message(*message);
+  } else if (const auto* hook = std::get_if<protocol::HookCompletedNotification>(&event)) {
+    // Offered again, it would end every later turn before the model is asked.
+    if (offered_.empty() || !codex::refuses_prompt(hook->run)) return;
+    files_.inbox().remove(offered_.front().name);
+    offered_.erase(offered_.begin());
   }
 }
 

@@ -7,6 +7,12 @@
 // Where installers put programs on this platform.
 namespace shim::os {
 
+#ifdef _WIN32
+inline constexpr bool kIsWindows = true;
+#else
+inline constexpr bool kIsWindows = false;
+#endif
+
 /// As npm's per-platform packages are named, such as "linux-x64".
 std::string_view npm_platform();
 

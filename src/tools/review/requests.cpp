@@ -20,7 +20,9 @@ Result<codex::NewThread> thread_at(const PlaceArguments& place, protocol::Sandbo
     return Error{cat("The working directory (`cwd`) ", place.cwd.string(),
                      " is not in a git repository. Pass `skip_git_check: true` to work there.")};
   }
-  return codex::NewThread{place.cwd, {.sandbox = sandbox, .approval = codex::never_ask()}};
+  return codex::NewThread{.cwd = place.cwd,
+                          .settings = {.sandbox = sandbox, .approval = codex::never_ask()},
+                          .sealed = sandbox == protocol::SandboxMode::kReadOnly};
 }
 
 Result<codex::Prompt> prompt_of(PromptArguments& args, const fs::path& cwd) {

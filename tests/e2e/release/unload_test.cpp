@@ -124,6 +124,23 @@ BOOST_AUTO_TEST_CASE(a_hand_over_stops_a_background_command_and_says_so) {
   BOOST_TEST(reply(thread, "again").list("warnings").empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_sub_agent_at_work_holds_a_restart_off_and_what_befalls_it_is_told) {
+  start(install("1"));
+  const Hold before;
+  const Hold after;
+  model.on("delegate", {spawn_agent("child"), Say{"delegated"}});
+  model.on("child", {before, Run{"true", "to look"}, after});
+  const auto thread = new_thread({{"prompt", "delegate"}});
+  await_arrivals(before);
+  before.release();
+  await_arrivals(after);
+  install("2");
+  BOOST_TEST(has(reply(thread, "news?").list("warnings"), "asked for approval"));
+  BOOST_TEST(versions_run() == "1");
+  start();
+  BOOST_TEST(has(reply(thread, "mine now").list("warnings"), "sub-agent"));
+}
+
 BOOST_AUTO_TEST_CASE(a_thread_of_a_killed_process_is_free) {
   const Hold hold;
   model.on("slow", {hold});

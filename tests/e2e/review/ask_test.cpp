@@ -98,6 +98,14 @@ BOOST_AUTO_TEST_CASE(a_dropped_request_does_not_count_the_last_calls_tokens_agai
   BOOST_TEST(model.requests.size() == 6);
 }
 
+BOOST_AUTO_TEST_CASE(a_context_that_overflows_leaves_the_usage_as_it_was) {
+  serve();
+  model.on("swell", {Usage{100, 1}, Run{"true"}, Fail{"too long", "context_length_exceeded"}});
+  const auto usage = ask("swell").structured.at("usage");
+  BOOST_TEST(usage.at("input_tokens") == 100);
+  BOOST_TEST(usage.at("total_tokens") == 101);
+}
+
 BOOST_AUTO_TEST_CASE(bad_arguments_are_refused_before_codex_starts) {
   serve();
   const auto error_of = [&](json::object more) { return ask("x", std::move(more)).field("error"); };

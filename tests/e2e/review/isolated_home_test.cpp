@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(the_main_home_lends_its_settings_and_is_never_written) {
 }
 
 BOOST_AUTO_TEST_CASE(a_server_of_a_profile_or_a_project_can_be_left_out_too) {
-  write_file(home.codex_home / "more.config.toml", mcp_server("unwanted"));
+  write_file(home.codex_home / "more.config.toml", mcp_server("unwanted", ", enabled = true"));
   write_file(project / ".codex/config.toml", mcp_server("own") + mcp_server("own_unwanted"));
   configure_isolated(cat("[projects.'", project.string(), "']\ntrust_level = 'trusted'"));
   serve({"--isolated-home", "-p", "more", "--exclude-mcp", "unwanted,own_unwanted"});

@@ -25,6 +25,18 @@ BOOST_AUTO_TEST_CASE(an_mcp_servers_directory_starts_at_the_threads) {
   restart();
   BOOST_TEST(answers(thread));
   BOOST_TEST(has(to_json(last_request().raw), "mcp__toy"));
+  std::filesystem::remove(home.codex_home / "mcp-shim/threads" / cat(thread, ".json"));
+  restart();
+  BOOST_TEST(answers(thread));
+}
+
+BOOST_AUTO_TEST_CASE(a_project_may_change_a_server_that_only_a_profile_defines) {
+  configure(cat("[projects.'", project.string(), "']\ntrust_level = 'trusted'"));
+  write_file(home.codex_home / "toys.config.toml", server_in(project, "."));
+  write_file(project / ".codex/config.toml", "mcp_servers.toy.tool_timeout_sec = 300");
+  const auto thread = new_thread({{"profile", "toys"}});
+  restart();
+  BOOST_TEST(answers(thread));
 }
 
 BOOST_AUTO_TEST_CASE(so_does_that_of_a_server_which_a_project_adds_later) {

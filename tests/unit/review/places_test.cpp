@@ -84,9 +84,9 @@ BOOST_AUTO_TEST_CASE(only_the_named_settings_are_borrowed) {
   BOOST_TEST(has(home.overrides().error().message, "--exclude-mcp Out"));
 
   home.excluded = {"out", "undefined"};
-  BOOST_TEST(to_json(must(home.overrides())) ==
-             R"({"model":"m","windows":{"sandbox":"elevated"},)"
-             R"("mcp_servers":{"a.b":{"command":"a"},"Out":{"enabled":false}}})");
+  BOOST_TEST(to_json(must(home.overrides())) == R"({"model":"m","windows":{"sandbox":"elevated"},)"
+                                                R"("mcp_servers":{"a.b":{"command":"a"}}})");
+  BOOST_TEST(must(home.servers()).at("Out").at("enabled") == false);
   BOOST_TEST(to_json(must(home.servers()).at("node_repl")) == R"({"command":"own"})");
 
   write_file(home.main / "config.toml", "token = hunter2");
