@@ -57,7 +57,8 @@ offline() {
   "$@"
 }
 
-ctest=(ctest --parallel $((jobs + 1)) --output-on-failure --no-tests=error --test-dir)
+# The end-to-end suites spend much of their time waiting.
+ctest=(ctest --parallel $((jobs + 2)) --output-on-failure --no-tests=error --test-dir)
 
 # run_tests FOLDER [CTEST FLAGS]
 run_tests() { offline "${ctest[@]}" "$@"; }
