@@ -1,7 +1,5 @@
 #include "codex/confinement.h"
 
-#include <algorithm>
-
 #include "base/codec.h"
 #include "base/text.h"
 #include "codex/config_table.h"
@@ -53,19 +51,25 @@ OrFailure<protocol::SandboxPolicy> Confinement::policy(const protocol::SandboxMo
 bool Confinement::has_command_rules() const {
   auto folders = project_config_folders(cwd_);
   folders.push_back(defaults_.home);
-  return std::ranges::any_of(
-      folders, [](const auto& folder) { return !os::list_folder(folder / "rules").empty(); });
+  for (const auto& folder : folders) {
+    for (const auto& file : os::list_folder(folder / "rules")) {
+      const auto text = os::read_file(file);
+      if (text && contains(*text, "prefix_rule")) return true;
+    }
+  }
+  return false;
 }
 
 OrFailure<ReadLimits> Confinement::tighten(Settings& settings, bool sealed) const {
   const auto mode = settings.sandbox;
   if (!mode || mode == protocol::SandboxMode::kDangerFullAccess) return ReadLimits();
   const auto name = profile_under(settings.config);
-  auto limits = name ? ReadLimits::of(profiles(settings.config), *name) : ReadLimits();
+  auto limits = name ? ReadLimits::of(profiles(settings.config), *name, cwd_) : ReadLimits();
   // Codex runs no command outside a sandbox that denies a read, and has no other switch for this.
   // On Windows it may refuse such a sandbox altogether.
   if (sealed && !os::kIsWindows && has_command_rules()) {
-    limits.entries[(state_folder(defaults_.home) / "threads").string()] = "deny";
+    // Codex's sandbox cannot hide a path that leads through a link.
+    limits.entries[os::real_path(state_folder(defaults_.home) / "threads").string()] = "deny";
   }
   if (limits.none()) return limits;
   const auto wanted = policy(*mode, settings.config);

@@ -20,16 +20,9 @@ bool same_file(const fs::path& one, const fs::path& other) {
   return fs::equivalent(one, other, ignored);
 }
 
-/// With links followed, as far as the path exists.
-fs::path real_path(const fs::path& path) {
-  std::error_code failed;
-  auto real = fs::weakly_canonical(path, failed);
-  return failed ? path : real;
-}
-
 bool lies_in(const fs::path& path, const fs::path& folder) {
-  const fs::path target = real_path(folder);
-  for (fs::path at = real_path(path);; at = at.parent_path()) {
+  const fs::path target = os::real_path(folder);
+  for (fs::path at = os::real_path(path);; at = at.parent_path()) {
     if (at == target || same_file(at, target)) return true;
     if (!at.has_relative_path()) return false;
   }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "codex/config_table.h"
 #include "codex/sandbox.h"
+#include "codex/settings.h"
 #include "os/files.h"
 
 namespace shim::codex {
@@ -22,9 +23,16 @@ const protocol::Config* KnownConfigs::find(const std::filesystem::path& cwd) con
 
 /// Codex refuses files that only a thread's overrides make whole, such as a project's change to a
 /// profile's MCP server. If they are broken after all, it refuses the thread too.
-void KnownConfigs::make_do(const Failure& refusal, const Done& done) const {
+void KnownConfigs::make_do(const Failure& refusal, const std::filesystem::path& cwd,
+                           const Done& done) const {
   if (refusal.code == ErrorCode::kCodexExited || refusal.code == ErrorCode::kProtocolDrift)
     return done(refusal);
+  // Only Codex can say whether a project's permissions apply, and they may hide something.
+  for (const auto& folder : project_config_folders(cwd)) {
+    const auto project = folder == home_ ? json::object() : read_toml_file(folder / "config.toml");
+    if (project && (project->contains("permissions") || project->contains(kPermissionsSetting)))
+      return done(refusal);
+  }
   const auto file = home_ / "config.toml";
   const auto table = os::path_exists(file) ? read_config_file(file) : json::object();
   auto config = table ? decode_as<protocol::Config>(*table) : table.error();
@@ -39,7 +47,7 @@ Pending KnownConfigs::read(AppServerClient& client, const std::filesystem::path&
   params.include_layers = true;
   return client.request(
       params, [this, cwd, stamp = stamp_for(cwd), done = std::move(done)](auto response) {
-        if (!response) return make_do(response.error(), done);
+        if (!response) return make_do(response.error(), cwd, done);
         Known& known = known_[cwd.string()] = {stamp, config_in_effect(std::move(*response))};
         done(&known.config);
       });

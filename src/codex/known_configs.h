@@ -28,7 +28,7 @@ private:
   };
 
   std::string stamp_for(const std::filesystem::path& cwd) const;
-  void make_do(const Failure& refusal, const Done& done) const;
+  void make_do(const Failure& refusal, const std::filesystem::path& cwd, const Done& done) const;
 
   std::filesystem::path home_;
   std::map<std::string, Known> known_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "codex/protocol.h"
 
 // A sandbox mode reads the whole disk, and so would lift what the user's permission profile hides.
@@ -11,11 +13,19 @@ struct ReadLimits {
   bool reads_the_rest = true;
   /// As in a profile's `filesystem`, with no right to write.
   json::object entries;
+  /// The thread's directory.
+  std::filesystem::path cwd;
+  /// Whether `entries` let something be read below a denial.
+  bool has_exceptions = false;
 
   /// `profiles` is the `permissions` table of a config.
-  static ReadLimits of(const json::object& profiles, std::string_view name);
+  static ReadLimits of(const json::object& profiles, std::string_view name,
+                       const std::filesystem::path& cwd);
 
   bool none() const { return reads_the_rest && entries.empty(); }
+
+  /// Whether the place that a key of `entries` would name can be read.
+  bool reads(std::string_view place) const;
 
   /// A permission profile that gives `policy` within these limits.
   json::object profile_for(const protocol::SandboxPolicy& policy) const;

@@ -64,7 +64,8 @@ private:
     if (!mode && !profile_) return {};
 
     first_.sandbox = SandboxMode::kReadOnly;
-    if (!mode || !limits->reads_the_rest) {
+    if (!mode || !limits->reads_the_rest || limits->has_exceptions ||
+        !limits->reads(asked_.cwd.string())) {
       second_step_.emplace().permissions = profile_;
       return {};
     }
@@ -72,6 +73,11 @@ private:
     // step's denials.
     auto policy = confinement.policy(*mode, asked.config);
     if (!policy) return policy.error();
+    auto* workspace = std::get_if<protocol::SandboxPolicy::WorkspaceWrite>(&policy->value);
+    if (workspace != nullptr && workspace->writable_roots) {
+      std::erase_if(*workspace->writable_roots,
+                    [&](const auto& root) { return !limits->reads(root); });
+    }
     second_step_.emplace().sandbox_policy = std::move(*policy);
     if (limits->none()) return {};
     const auto again = confinement.tighten(first_, false);

@@ -49,12 +49,17 @@ void TurnTally::add(const protocol::Notification& event) {
     unfinished_message_.clear();
   } else if (const auto* message = completed_item<ThreadItem::AgentMessage>(event)) {
     is_aside(*message) ? add_aside(message->text) : add_message(message->text);
+    ends_in_answer_ = !is_aside(*message) && message->phase != protocol::MessagePhase::kCommentary;
   } else if (const auto* review = completed_item<ThreadItem::ExitedReviewMode>(event)) {
     before_review_ended_ = outcome_.answer;
     review_is_empty_ = review->review == kNoReview;
     add_message(review->review);
   } else if (std::holds_alternative<protocol::TurnStartedNotification>(event)) {
     ++outcome_.turns;
+    ended_by_hook_.reset();
+    ends_in_answer_ = false;
+  } else if (std::holds_alternative<protocol::ItemStartedNotification>(event)) {
+    ends_in_answer_ = false;
   } else if (const auto* ended = std::get_if<protocol::TurnCompletedNotification>(&event)) {
     // The summary holds the final answer, which commentary may have followed.
     for (const auto& item : ended->turn.items) {
@@ -105,7 +110,7 @@ void TurnTally::add_hook(const protocol::HookRunSummary& run) {
       report += cat(": ", without_secrets(entry.text));
   }
   add_once(outcome_.warnings, report);
-  if (refuses_prompt(run) || (stopped && run.event_name != protocol::HookEventName::kStop)) {
+  if (refuses_prompt(run) || stopped) {
     ended_by_hook_ = utf8::excerpt(report, kLongestEntry);
   }
 }
@@ -127,8 +132,6 @@ void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTo
     counted = minus(usage.total, Usage{});
     return;
   }
-  // The model has answered since.
-  if (added.total_tokens > 0 && thread_id == outcome_.thread_id) ended_by_hook_.reset();
   for (const auto& [name, count] : kUsageCounts) {
     counted.*count += added.*count;
     outcome_.usage.*count += added.*count;
@@ -136,7 +139,8 @@ void TurnTally::add_usage(const std::string& thread_id, const protocol::ThreadTo
 }
 
 Outcome TurnTally::take() {
-  if (outcome_.status == Status::kCompleted && ended_by_hook_) {
+  if (outcome_.status == Status::kCompleted && ended_by_hook_ &&
+      (!ends_in_answer_ || review_is_empty_)) {
     outcome_.status = Status::kFailed;
     outcome_.error_code = ErrorCode::kBadArguments;
     outcome_.cause = cat("A hook ended the turn. ", *ended_by_hook_);

@@ -38,6 +38,7 @@ private:
   bool review_is_empty_ = false;
   /// Codex reports a turn that a hook cut short as completed.
   std::optional<std::string> ended_by_hook_;
+  bool ends_in_answer_ = false;
   std::set<std::string> changed_;
   /// Codex gives each thread's running total, which includes earlier calls.
   std::map<std::string, Usage> counted_;

@@ -25,6 +25,12 @@ Result<fs::path> temporary_folder() {
   return folder;
 }
 
+fs::path real_path(const fs::path& path) {
+  std::error_code failed;
+  auto real = fs::weakly_canonical(path, failed);
+  return failed ? path : real;
+}
+
 bool is_folder(const fs::path& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);

@@ -28,6 +28,9 @@ std::vector<std::string> list_names(const std::filesystem::path& path);
 std::string file_stamp(const std::filesystem::path& path);
 
 bool path_exists(const std::filesystem::path& path);
+
+/// With links followed, as far as the path exists.
+std::filesystem::path real_path(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);
 
 /// Whether we may make files in this folder. It makes none to find out.

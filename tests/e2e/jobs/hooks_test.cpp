@@ -13,7 +13,7 @@ struct Hooks : Jobs {
     write_file(home.codex_home / "hooks.json",
                cat(R"({"hooks": {")", event, R"(": [{"hooks": [{"type": "command", "command": ")",
                    program.string(), R"("}]}]}})"));
-    serve({"-c", "bypass_hook_trust=true"});
+    start({.flags = {"--tools", "legacy,jobs,review", "-c", "bypass_hook_trust=true"}});
   }
 
   void refuse_bad_prompts() {
@@ -44,6 +44,16 @@ BOOST_AUTO_TEST_CASE(guidance_that_is_refused_does_not_hold_a_goal_up) {
   ask("codex_steer", {{"job_id", id}, {"prompt", "BAD"}});
   working.release();
   BOOST_TEST(has(result(id, "done").list("warnings"), "It holds a key"));
+}
+
+BOOST_AUTO_TEST_CASE(a_turn_that_has_its_answer_is_not_failed_by_a_hook) {
+  make_repository();
+  serve_with_hook("PostToolUse", R"(echo '{"continue": false, "stopReason": "enough"}')");
+  model.on("try", {Run{"true"}, Say{"tried"}});
+  BOOST_TEST(codex({{"prompt", "try"}}).text() == "tried");
+  BOOST_TEST(
+      ask("codex_review", {{"cwd", project.string()}, {"instructions", "try"}}).field("answer") ==
+      "tried");
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_command_is_a_warning_and_what_the_hook_left_ends_with_us) {

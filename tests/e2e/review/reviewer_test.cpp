@@ -105,12 +105,16 @@ BOOST_AUTO_TEST_CASE(a_review_with_nothing_in_it_is_an_error) {
 BOOST_AUTO_TEST_CASE(a_command_that_the_users_rules_allow_cannot_write_either) {
   write_file(home.codex_home / "rules/default.rules",
              R"(prefix_rule(pattern=["touch"], decision="allow"))");
-  serve();
+  std::filesystem::create_directory_symlink(home.codex_home, user_home / "linked");
+  const Launch linked{.flags = {"--tools", "legacy,review"},
+                      .env = {{"CODEX_HOME", (user_home / "linked").string()}}};
+  start(linked);
   model.on("meddle", {Run{"touch made"}, Say{"tried"}});
   const auto reviewed = review({{"instructions", "meddle"}});
   BOOST_TEST(answer_of(reviewed) == "tried");
   BOOST_TEST(answer_of(ask("meddle")) == "tried");
-  serve();
+  BOOST_TEST(has(last_request().tool_outputs, "Read-only file system"));
+  start(linked);
   BOOST_TEST(answer_of(follow(reviewed, "meddle")) == "tried");
   BOOST_TEST(!os::path_exists(project / "made"));
   BOOST_TEST(codex({{"prompt", "meddle"}, {"sandbox", "read-only"}}).text() == "tried");

@@ -75,6 +75,31 @@ BOOST_AUTO_TEST_CASE(so_does_a_profile_that_lists_what_may_be_read) {
   BOOST_TEST(can_write(writer, project));
 }
 
+BOOST_AUTO_TEST_CASE(a_project_in_a_denied_folder_works_and_a_root_in_one_stays_hidden) {
+  const auto app = outside / "app";
+  write_file(app / "open", "for all\n");
+  git({"init", "--quiet", app.string()});
+  write_file(outside / "cache/key", "swordfish\n");
+  model.on("pry", {script::Run{cat("cat open ../key ", (outside / "cache/key").string())},
+                   script::Say{"pried"}});
+  const std::string config = cat(hiding(), "sandbox_workspace_write.writable_roots = ['",
+                                 (outside / "cache").string(), "']\n");
+  configure(config);
+  BOOST_TEST(seen_by(new_thread({{"sandbox", "workspace-write"}})) == "for all");
+  if (codex_release() == "0.154.0")
+    configure(cat(config, "projects.'", app.string(), "'.trust_level = 'trusted'"));
+  BOOST_TEST(seen_by(new_thread({{"cwd", app.string()}, {"sandbox", "workspace-write"}})) ==
+             "for all");
+}
+
+BOOST_AUTO_TEST_CASE(a_projects_permissions_are_not_guessed_at) {
+  configure(cat("projects.'", project.string(), "'.trust_level = 'trusted'"));
+  write_file(home.codex_home / "toys.config.toml", "mcp_servers.toy.command = 'true'");
+  write_file(project / ".codex/config.toml", hiding() + "mcp_servers.toy.enabled = false");
+  BOOST_TEST(has(codex({{"prompt", "pry"}, {"profile", "toys"}, {"sandbox", "read-only"}}).text(),
+                 "mcp_servers.toy"));
+}
+
 BOOST_AUTO_TEST_CASE(so_does_a_thread_that_resumes_read_only) {
   configure(hiding());
   const auto unrecorded = new_thread();
