@@ -39,9 +39,9 @@ std::string_view turn_id_of(const Message& message) {
 
 /// Whether this hook kept a prompt, or guidance, from the model.
 inline bool refuses_prompt(const protocol::HookRunSummary& run) {
-  return run.event_name == protocol::HookEventName::kUserPromptSubmit &&
-         (run.status == protocol::HookRunStatus::kBlocked ||
-          run.status == protocol::HookRunStatus::kStopped);
+  if (run.event_name != protocol::HookEventName::kUserPromptSubmit) return false;
+  return run.status.value == protocol::HookRunStatus::kBlocked ||
+         run.status.value == protocol::HookRunStatus::kStopped;
 }
 
 /// The item of this kind that has just started, or null.
