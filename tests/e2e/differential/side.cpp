@@ -97,6 +97,8 @@ void Side::prepare(const Scenario& scenario) {
   model.requests.clear();
   model.otherwise([turn = scenario.turn](const ModelRequest& request) {
     if (request.prompt() == "go" && !turn.empty()) return script::response_of(turn, request.round);
+    // A sub-agent that ends before its parent has the model asked once more.
+    if (request.prompt() == "child") return script::Script{script::Hold{}};
     return script::Script{script::Say{cat("echo: ", utf8::excerpt(request.prompt(), 40))}};
   });
 }
