@@ -11,7 +11,6 @@
 namespace shim::codex {
 namespace {
 
-constexpr const char* kProfilesSetting = "permissions";
 constexpr const char* kOurProfile = "mcp-shim";
 
 }  // namespace

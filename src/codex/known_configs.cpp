@@ -30,7 +30,7 @@ void KnownConfigs::make_do(const Failure& refusal, const std::filesystem::path& 
   // Only Codex can say whether a project's permissions apply, and they may hide something.
   for (const auto& folder : project_config_folders(cwd)) {
     const auto project = folder == home_ ? json::object() : read_toml_file(folder / "config.toml");
-    if (project && (project->contains("permissions") || project->contains(kPermissionsSetting)))
+    if (project && (project->contains(kProfilesSetting) || project->contains(kPermissionsSetting)))
       return done(refusal);
   }
   const auto file = home_ / "config.toml";

@@ -13,6 +13,8 @@ inline constexpr const char* kEffortSetting = "model_reasoning_effort";
 /// The two ways to name a sandbox: by its mode, or by a permission profile.
 inline constexpr const char* kSandboxSetting = "sandbox_mode";
 inline constexpr const char* kPermissionsSetting = "default_permissions";
+/// The table of permission profiles.
+inline constexpr const char* kProfilesSetting = "permissions";
 inline constexpr const char* kServersSetting = "mcp_servers";
 
 /// One layer of a thread's settings: a call's, a profile's, or the launch flags'.

@@ -17,11 +17,11 @@ public:
 
   bool has_commands() const { return !commands_.empty(); }
   std::vector<std::string> commands() const;
+  /// Those, and the sub-agents of `own_thread` that are in a turn.
+  std::vector<std::string> under_way(std::string_view own_thread) const;
   /// The item ids of a thread's commands that began with no process, as approved ones do.
   std::set<std::string> never_seen_running(std::string_view thread_id) const;
   void forget_command(const std::string& thread_id, const std::string& item_id);
-  /// Those, and the sub-agents of `own_thread` that are in a turn.
-  std::vector<std::string> under_way(std::string_view own_thread) const;
   const std::vector<std::string>& notices() const { return notices_; }
 
   /// Whether it only gives the thread's last count again, as Codex does when a request fails.

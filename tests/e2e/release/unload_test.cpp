@@ -22,6 +22,15 @@ struct Release : Scenario {
     }
   }
 
+  /// Gives the pid of the server that was suspended.
+  std::int64_t suspend_and_start_another() {
+    sync();
+    const auto holder = server().process().pid();
+    send_signal(holder, SIGSTOP);
+    start();
+    return holder;
+  }
+
   /// Installs a Codex that notes `version` in the file "ran".
   Launch install(std::string_view version) const {
     const auto path = write_script(home.root / "installed",
@@ -180,10 +189,7 @@ BOOST_AUTO_TEST_CASE(an_updated_codex_is_used_once_no_turn_and_no_command_runs) 
 
 BOOST_AUTO_TEST_CASE(a_suspended_process_with_an_idle_thread_is_not_waited_for) {
   const auto thread = new_thread();
-  sync();
-  const auto holder = server().process().pid();
-  send_signal(holder, SIGSTOP);
-  start();
+  const auto holder = suspend_and_start_another();
   BOOST_TEST(reply(thread, "anyone?").error_code() == "thread_busy");
   send_signal(holder, SIGCONT);
   BOOST_TEST(answers(thread));
@@ -191,10 +197,7 @@ BOOST_AUTO_TEST_CASE(a_suspended_process_with_an_idle_thread_is_not_waited_for) 
 
 BOOST_AUTO_TEST_CASE(a_call_is_not_refused_for_the_time_that_an_earlier_one_waited) {
   const auto thread = new_thread();
-  sync();
-  const auto holder = server().process().pid();
-  send_signal(holder, SIGSTOP);
-  start();
+  const auto holder = suspend_and_start_another();
   const auto early = begin_reply(thread, "early");
   BOOST_TEST(reply(thread, "impatient", {{"timeout-seconds", 7}}).error_code() == "timeout");
   const auto late = begin_reply(thread, "late");
