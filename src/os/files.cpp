@@ -36,6 +36,12 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, ignored);
 }
 
+std::optional<fs::path> path_inside(const fs::path& folder, const fs::path& path) {
+  const fs::path relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
+  if (relative.empty() || *relative.begin() == "..") return std::nullopt;
+  return relative == "." ? fs::path() : relative;
+}
+
 fs::path resolve_path(std::string_view text, const fs::path& base) {
   fs::path path(text);
   if (!path.empty() && *path.begin() == "~") path = home_directory().concat(text.substr(1));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,10 +24,10 @@ Result<> append_to_private_file(const std::filesystem::path& path, std::string_v
 /// Makes the folder and its missing parents, open to their owner alone.
 Result<> make_private_folder(const std::filesystem::path& path);
 
-/// Empty if the folder cannot be read.
+/// The paths of the folder's entries; none if it cannot be read.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& path);
 
-/// The same as bare names, which is faster.
+/// The names of the folder's entries. This is faster than `list_folder`.
 std::vector<std::string> list_names(const std::filesystem::path& path);
 
 /// Text that changes whenever the file is written or replaced; empty if there is no such file.
@@ -34,8 +35,9 @@ std::string file_stamp(const std::filesystem::path& path);
 
 bool path_exists(const std::filesystem::path& path);
 
-/// With links followed, as far as the path exists.
+/// `path` with its links followed, as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);
+
 bool is_folder(const std::filesystem::path& path);
 
 /// Whether we may make files in this folder. It makes none to find out.
@@ -47,6 +49,11 @@ Result<std::filesystem::path> temporary_folder();
 /// `path` made absolute from `base`, with no `.` or `..` in it and no separator at its end.
 std::filesystem::path normal_path(const std::filesystem::path& base,
                                   const std::filesystem::path& path);
+
+/// `path` relative to `folder`, if it lies in that folder; an empty path if it is the folder
+/// itself. Only the names are compared, so pass both through `real_path` where links matter.
+std::optional<std::filesystem::path> path_inside(const std::filesystem::path& folder,
+                                                 const std::filesystem::path& path);
 
 /// A path as a person writes it, made absolute: `~` is the home directory, and a relative path
 /// starts at `base`, or at our working directory if that is empty.

@@ -44,9 +44,8 @@ SandboxMode Ceiling::mode_in(const std::filesystem::path& cwd) const {
     return plain == ".git" || plain == ".codex" || plain == ".agents";
   };
   const auto holds = [&](const std::filesystem::path& root) {
-    const auto [unmatched, below] =
-        std::mismatch(root.begin(), root.end(), real.begin(), real.end());
-    return unmatched == root.end() && std::none_of(below, real.end(), is_protected);
+    const auto below = os::path_inside(root, real);
+    return below && std::none_of(below->begin(), below->end(), is_protected);
   };
   return std::ranges::any_of(roots, holds) ? mode : SandboxMode(SandboxMode::kReadOnly);
 }

@@ -22,12 +22,13 @@ bool same_file(const fs::path& one, const fs::path& other) {
   return fs::equivalent(one, other, ignored);
 }
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  const fs::path target = os::real_path(folder);
-  for (fs::path at = os::real_path(path);; at = at.parent_path()) {
-    if (at == target || same_file(at, target)) return true;
-    if (!at.has_relative_path()) return false;
-  }
+/// Whether writing below `path` writes in `folder`. Comparing names is not enough, because a mount
+/// or another letter case can give the folder a second name.
+bool resolves_into(const fs::path& folder, const fs::path& path) {
+  fs::path at = os::real_path(path);
+  if (os::path_inside(os::real_path(folder), at)) return true;
+  while (at.has_relative_path() && !same_file(at, folder)) at = at.parent_path();
+  return at.has_relative_path();
 }
 
 Result<json::object> config_of(const fs::path& home) {
@@ -81,7 +82,7 @@ bool IsolatedHome::excludes(std::string_view server) const {
 }
 
 Result<> IsolatedHome::check() const {
-  if (lies_in(folder, main)) {
+  if (resolves_into(main, folder)) {
     return Error{cat("names ", folder.string(), ", which resolves to the main Codex home ",
                      main.string(), " or a folder in it")};
   }

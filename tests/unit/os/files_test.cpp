@@ -20,6 +20,23 @@ BOOST_AUTO_TEST_CASE(paths_resolve_as_people_write_them) {
   BOOST_TEST(resolve_path(folder.root_path().string()) == folder.root_path());
 }
 
+BOOST_AUTO_TEST_CASE(a_path_is_inside_a_folder_by_whole_names) {
+  const auto inside = [](const std::filesystem::path& outer, const std::filesystem::path& path) {
+    return path_inside(outer, path).value_or("outside").generic_string();
+  };
+  const auto project = folder / "app";
+  BOOST_TEST(inside(project, project / "src" / "a.c") == "src/a.c");
+  BOOST_TEST(inside(project / "", project / "..a") == "..a");
+  BOOST_TEST(inside(project, project) == "");
+  BOOST_TEST(inside(project, project / "") == "");
+  BOOST_TEST(inside(folder.root_path(), folder.root_path() / "a") == "a");
+  BOOST_TEST(inside(project, folder) == "outside");
+  BOOST_TEST(inside(project, folder / "app2") == "outside");
+  BOOST_TEST(inside(project, project / "src" / ".." / ".." / "other") == "outside");
+  BOOST_TEST(inside(project, "src") == "outside");
+  BOOST_TEST(inside("", project) == "outside");
+}
+
 BOOST_AUTO_TEST_CASE(records_carry_their_format) {
   const RecordStore store(folder / "new" / "records", 1);
   BOOST_REQUIRE(store.write("a-1", json::object{{"name", "old"}}));
