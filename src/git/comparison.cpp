@@ -39,11 +39,11 @@ public:
   Result<ChangeSet> run(std::shared_ptr<ContentStore> store) {
     set_.store = std::move(store);
     auto searches =
-        in_parallel(snapshot_.files.size(), std::bind_front(&Comparison::find_suspects, this));
+        in_parallel(snapshot_.files.size(), std::bind_front(&Comparison::find_candidates, this));
     // The files that were there can be compared even if git now fails.
     const auto listing = list_files(context_, snapshot_.repositories[0], Detail::kPaths);
     for (auto& search : searches) {
-      for (const auto& suspect : search.get()) add_suspect(suspect);
+      for (const auto& candidate : search.get()) add_candidate(candidate);
     }
     if (context_.stopped()) return context_.stop_reason();
     set_.unseen.insert(set_.unseen.end(), snapshot_.unlisted.begin(), snapshot_.unlisted.end());
@@ -52,7 +52,7 @@ public:
     } else {
       set_.unseen.push_back(cat("new files (", listing.error().message, ")"));
     }
-    examine_suspects();
+    examine_candidates();
     if (context_.stopped()) return context_.stop_reason();
     if (failure_) return *failure_;
     std::ranges::sort(set_.edits, {}, &Edit::path);
@@ -61,14 +61,14 @@ public:
 
 private:
   /// A file of the snapshot whose times or size do not prove it unchanged.
-  struct Suspect {
+  struct Candidate {
     const Snapshot::File* file;
     Version now;
     bool examined = false;
   };
 
-  std::vector<Suspect> find_suspects(std::size_t first, std::size_t last) const {
-    std::vector<Suspect> found;
+  std::vector<Candidate> find_candidates(std::size_t first, std::size_t last) const {
+    std::vector<Candidate> found;
     os::FileTree tree(snapshot_.repositories[0].root);
     for (auto i = first; i < last && !context_.stopped(); ++i) {
       const auto& file = snapshot_.files[i];
@@ -78,13 +78,13 @@ private:
     return found;
   }
 
-  void add_suspect(const Suspect& suspect) {
-    const auto& before = suspect.file->version;
+  void add_candidate(const Candidate& candidate) {
+    const auto& before = candidate.file->version;
     if (before.info.kind == FileKind::kUnreadable ||
-        suspect.now.info.kind == FileKind::kUnreadable) {
-      set_.unseen.push_back(suspect.file->path);
-    } else if (before.exists() || suspect.now.exists()) {
-      suspects_.push_back(suspect);
+        candidate.now.info.kind == FileKind::kUnreadable) {
+      set_.unseen.push_back(candidate.file->path);
+    } else if (before.exists() || candidate.now.exists()) {
+      candidates_.push_back(candidate);
     }
   }
 
@@ -93,9 +93,9 @@ private:
       if (!is_covered(snapshot_.unlisted, folder)) set_.unseen.push_back(folder);
     }
     std::set<std::pair<std::string, std::uint64_t>> still_there;
-    for (const auto& suspect : suspects_) {
-      if (suspect.now.exists())
-        still_there.emplace(lower(suspect.file->path), suspect.now.info.inode);
+    for (const auto& candidate : candidates_) {
+      if (candidate.now.exists())
+        still_there.emplace(lower(candidate.file->path), candidate.now.info.inode);
     }
     auto known = snapshot_.files.begin();
     for (const auto& file : listing.files) {
@@ -109,62 +109,62 @@ private:
       if (!is_covered(snapshot_.ignored, file.path) && !is_covered(snapshot_.unlisted, file.path)) {
         examine(file.path, {}, std::nullopt, now);
       } else if (now.info.changed >= snapshot_.time) {
-        // The file was hidden from the snapshot and may have existed, so an undo must not delete
-        // it.
+        // The snapshot did not cover this file, which may have existed, so no undo may delete it.
         set_.edits.push_back({file.path, {{.kind = FileKind::kFile}}, now});
       }
     }
   }
 
   /// Whether the earlier bytes are needed, to keep them or to tell if the file has changed.
-  bool needs_content(const Suspect& suspect) const {
-    const auto& before = suspect.file->version;
+  bool needs_content(const Candidate& candidate) const {
+    const auto& before = candidate.file->version;
     return before.exists() && before.info.size <= limits_.file_bytes &&
-           (set_.store || looks_alike(before, suspect.now));
+           (set_.store || same_metadata(before, candidate.now));
   }
 
-  static bool looks_alike(const Version& a, const Version& b) {
+  static bool same_metadata(const Version& a, const Version& b) {
     return a.info.kind == b.info.kind && a.info.size == b.info.size &&
            a.info.permissions == b.info.permissions;
   }
 
-  void examine_suspects() {
-    std::map<std::size_t, std::vector<Suspect*>> by_repository;
-    for (auto& suspect : suspects_) {
-      if (!suspect.file->blob.empty() && needs_content(suspect)) {
-        by_repository[suspect.file->repository].push_back(&suspect);
+  void examine_candidates() {
+    std::map<std::size_t, std::vector<Candidate*>> by_repository;
+    for (auto& candidate : candidates_) {
+      if (!candidate.file->blob.empty() && needs_content(candidate)) {
+        by_repository[candidate.file->repository].push_back(&candidate);
       }
     }
-    for (const auto& [repository, suspects] : by_repository) examine_blobs(repository, suspects);
-    for (auto& suspect : suspects_) {
-      if (suspect.examined || context_.stopped()) continue;
+    for (const auto& [repository, candidates] : by_repository)
+      examine_blobs(repository, candidates);
+    for (auto& candidate : candidates_) {
+      if (candidate.examined || context_.stopped()) continue;
       std::optional<std::string> content;
-      if (suspect.file->version.is_stored() && needs_content(suspect)) {
-        if (auto read = snapshot_.store->read(suspect.file->version)) content = std::move(*read);
+      if (candidate.file->version.is_stored() && needs_content(candidate)) {
+        if (auto read = snapshot_.store->read(candidate.file->version)) content = std::move(*read);
       }
-      examine(suspect.file->path, {suspect.file->version.info}, content, suspect.now);
+      examine(candidate.file->path, {candidate.file->version.info}, content, candidate.now);
     }
   }
 
-  void examine_blobs(std::size_t repository, const std::vector<Suspect*>& suspects) {
+  void examine_blobs(std::size_t repository, const std::vector<Candidate*>& candidates) {
     std::vector<std::string_view> blobs;
-    blobs.reserve(suspects.size());
-    for (const auto* suspect : suspects) blobs.emplace_back(suspect->file->blob);
+    blobs.reserve(candidates.size());
+    for (const auto* candidate : candidates) blobs.emplace_back(candidate->file->blob);
     // The call may have removed a nested repository's folder and left its objects.
     const auto& git_dir = snapshot_.repositories[repository].git_dir;
     // A file whose blob cannot be read is examined later, without it.
     read_blobs(context_, {git_dir, git_dir}, blobs, [&](std::size_t i, std::string_view blob) {
-      const auto& file = *suspects[i]->file;
-      suspects[i]->examined = true;
+      const auto& file = *candidates[i]->file;
+      candidates[i]->examined = true;
       examine(file.path, {file.version.info}, as_checked_out(blob, file.version.info.size),
-              suspects[i]->now);
+              candidates[i]->now);
     });
   }
 
   /// Adds an edit, unless the file turns out to be as it was.
   void examine(const std::string& path, Version before,
                const std::optional<std::string>& old_content, Version now) {
-    const bool alike = looks_alike(before, now);
+    const bool alike = same_metadata(before, now);
     std::optional<std::string> content;
     if (now.exists() && now.info.size <= limits_.file_bytes && (set_.store || alike)) {
       if (auto read = tree_.read(path, now.info)) content = std::move(*read);
@@ -191,7 +191,7 @@ private:
   const Snapshot& snapshot_;
   const Limits& limits_;
   os::FileTree tree_;
-  std::vector<Suspect> suspects_;
+  std::vector<Candidate> candidates_;
   ChangeSet set_;
   std::optional<Error> failure_;
 };

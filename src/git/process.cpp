@@ -23,10 +23,10 @@ Result<std::filesystem::path> find_git(const Context& context) {
     if (common.filename() == ".git") trees.push_back(common.parent_path());
   }
   const auto is_inside = [&](const std::filesystem::path& path) {
-    const auto real = os::real_path(path).string();
+    const auto real = os::real_path(path);
     // A repository at the top of the file system holds every git that there is.
     return std::ranges::any_of(trees, [&](const auto& tree) {
-      return tree.has_relative_path() && real.starts_with((tree / "").string());
+      return tree.has_relative_path() && os::path_inside(tree, real);
     });
   };
   for (const auto& program : os::find_on_path("git")) {

@@ -57,10 +57,10 @@ struct FieldWriter {
 
 struct FieldReader {
   std::string_view rest;
-  bool sound = true;
+  bool valid = true;
 
   std::string_view next() {
-    sound = sound && !rest.empty();
+    valid = valid && !rest.empty();
     return take_until(rest, '\0');
   }
 
@@ -72,33 +72,33 @@ struct FieldReader {
   void field(std::integral auto& value) {
     const auto text = next();
     if (std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc())
-      sound = false;
+      valid = false;
   }
 
   template <class T>
   void field(std::vector<T>& values) {
-    for (auto left = leading_number(next()); sound && left > 0; --left) {
+    for (auto left = leading_number(next()); valid && left > 0; --left) {
       visit_fields(*this, values.emplace_back());
     }
   }
 };
 
-bool is_sound(const Version& version) {
+bool is_valid(const Version& version) {
   return version.info.size >= 0 &&
          (!version.is_stored() || version.info.size <= kJobLimits.file_bytes);
 }
 
-bool is_sound(const Snapshot& snapshot) {
+bool is_valid(const Snapshot& snapshot) {
   return !snapshot.repositories.empty() &&
          std::ranges::all_of(snapshot.files, [&](const auto& file) {
-           return is_safe_path(file.path) && is_sound(file.version) &&
+           return is_safe_path(file.path) && is_valid(file.version) &&
                   file.repository < snapshot.repositories.size();
          });
 }
 
-bool is_sound(const ChangeSet& set) {
+bool is_valid(const ChangeSet& set) {
   return std::ranges::all_of(set.edits, [](const Edit& edit) {
-    return is_safe_path(edit.path) && is_sound(edit.before) && is_sound(edit.after);
+    return is_safe_path(edit.path) && is_valid(edit.before) && is_valid(edit.after);
   });
 }
 
@@ -119,7 +119,7 @@ Result<Record> read_record(const std::filesystem::path& folder, std::string_view
   FieldReader in{*text};
   Record record;
   if (in.next() == format) visit_fields(in, record);
-  if (!text->starts_with(format) || !in.sound || !in.rest.empty() || !is_sound(record)) {
+  if (!text->starts_with(format) || !in.valid || !in.rest.empty() || !is_valid(record)) {
     return Error{cat((folder / "index").string(), " is damaged, or from a newer release")};
   }
   auto store = ContentStore::open(folder / "contents", ContentStore::Mode::kRead);

@@ -40,7 +40,7 @@ struct Snapshot {
   std::vector<Repository> repositories;
   /// Sorted by path.
   std::vector<File> files;
-  /// These two are as in `Listing`.
+  /// The ignored paths, and the folders that could not be listed, as in `Listing`.
   std::vector<std::string> ignored;
   std::vector<std::string> unlisted;
   /// When the files were looked at, in nanoseconds since 1970.

@@ -17,8 +17,7 @@ constexpr std::string_view kSettings =
     "attributesfile|sparsecheckout)$";
 
 /// Makes `folder` a git folder with the commit and objects of `repository`, but not its config.
-Result<> make_stand_in(const Repository& repository, std::string_view head,
-                       const fs::path& folder) {
+Result<> make_git_dir(const Repository& repository, std::string_view head, const fs::path& folder) {
   const auto common = repository.common_dir();
   const std::pair<fs::path, std::string> files[] = {
       {"HEAD", std::string(head)},
@@ -56,7 +55,7 @@ Result<bool> differs_from_head(Context& context, const Repository& repository,
   }
   if (!others->empty()) return true;
   const auto made =
-      make_stand_in(repository, head->empty() ? "ref: refs/heads/none" : trim(*head), folder);
+      make_git_dir(repository, head->empty() ? "ref: refs/heads/none" : trim(*head), folder);
   if (!made) return made.error();
 
   Invocation status{.repository = {repository.root, folder},

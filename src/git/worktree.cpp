@@ -197,13 +197,13 @@ Task add_worktree(os::EventLoop& loop, const Repository& project, const fs::path
   const auto work = [=](Context& context) -> Result<Worktree> {
     if (os::path_exists(folder)) return Error{cat(folder.string(), " exists already")};
     auto worktree = build(context, project, os::real_path(folder), snapshot);
-    if (!worktree) remove_worktree_now(project.common_dir(), folder);
+    if (!worktree) remove_worktree(project.common_dir(), folder);
     return worktree;
   };
   return {loop, kJobLimits.time, work, std::move(done)};
 }
 
-Result<> remove_worktree_now(const fs::path& common_dir, const fs::path& folder) {
+Result<> remove_worktree(const fs::path& common_dir, const fs::path& folder) {
   if (auto removed = remove_folder(folder); !removed) return removed;
   // The entry is found from the project's side, since the model could rewrite the `.git` file.
   // `git worktree prune` would also drop the user's entries for disks that are not mounted.

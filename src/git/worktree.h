@@ -23,7 +23,7 @@ Task add_worktree(os::EventLoop& loop, const Repository& project,
                   Done<Worktree> done);
 
 /// Deletes `folder` and git's entry for it, whichever of them exist. `common_dir` is the project's.
-Result<> remove_worktree_now(const std::filesystem::path& common_dir,
-                             const std::filesystem::path& folder);
+Result<> remove_worktree(const std::filesystem::path& common_dir,
+                         const std::filesystem::path& folder);
 
 }  // namespace shim::git

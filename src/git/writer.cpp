@@ -53,7 +53,7 @@ Writer::Writer(const std::filesystem::path& state_folder, const std::filesystem:
   // Of two writers that begin together, at least one sees the other's lock, and the one that wrote
   // its token first sees that replaced.
   if (!os::write_private_file(newest_, token_)) token_.clear();
-  began_second_ = others_are_active();
+  had_others_at_start_ = others_are_active();
 }
 
 Writer::~Writer() {
@@ -63,7 +63,7 @@ Writer::~Writer() {
 }
 
 bool Writer::overlapped() const {
-  if (began_second_ || token_.empty()) return began_second_;
+  if (had_others_at_start_ || token_.empty()) return had_others_at_start_;
   const auto newest = os::read_file(newest_);
   return !newest || *newest != token_;
 }

@@ -28,7 +28,7 @@ private:
   std::string token_;
   std::string slot_;
   os::LockTable::Lock lock_;
-  bool began_second_ = false;
+  bool had_others_at_start_ = false;
 };
 
 }  // namespace shim::git

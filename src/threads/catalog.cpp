@@ -16,16 +16,7 @@
 #include "os/user_shell.h"
 
 namespace shim::threads {
-namespace {
-
 namespace fs = std::filesystem;
-
-bool lies_in(const fs::path& folder, const fs::path& path) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first ==
-         folder.end();
-}
-
-}  // namespace
 
 Catalog::Catalog(os::EventLoop& loop, codex::Connection::Options codex, const fs::path& home)
     : loop_(loop), home_(home), store_(home), connection_(loop, std::move(codex), {}) {}
@@ -64,7 +55,7 @@ Result<ThreadList> Catalog::list(const std::optional<fs::path>& directory, std::
       const auto record = store_.read(id).record;
       if (!record) return true;
       const auto [known, is_new] = wanted.try_emplace(record->cwd);
-      if (is_new) known->second = lies_in(project, os::real_path(record->cwd));
+      if (is_new) known->second = os::path_inside(project, os::real_path(record->cwd)).has_value();
       if (is_new && known->second) directories.emplace_back(record->cwd);
       return !known->second;
     });

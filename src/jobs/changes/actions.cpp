@@ -50,7 +50,6 @@ Result<Diff> change_project(git::Context& context, Function function, const Chan
     return Error{cat("The project's files could not be changed: ", applied.error().message, ".")};
   auto& conflicts = applied->conflicts;
   if (conflicts.empty()) return diff_of(applied->changes);
-  remove_folder(change.folder / record);
   const std::size_t count = conflicts.size();
   if (count > kMostNamed) conflicts.resize(kMostNamed);
   return Error{cat("No file was changed, because other edits in ", change.project,
@@ -137,11 +136,11 @@ Result<Diff> undo_change(git::Context& context, const ChangeLocation& change) {
   return logged(std::move(*diff), *log, change.folder);
 }
 
-Result<Diff> discard_worktree(git::Context& /*context*/, const ChangeLocation& change) {
+Result<Diff> discard_worktree(const ChangeLocation& change) {
   if (!change.worktree) return Error{"The job has no worktree. `undo` takes its change back."};
   const auto log = log_of(change);
   if (!log) return log.error();
-  const auto removed = git::remove_worktree_now(log->common_dir, *change.worktree);
+  const auto removed = git::remove_worktree(log->common_dir, *change.worktree);
   if (!removed)
     return Error{cat("The worktree could not be removed: ", removed.error().message, ".")};
   return Diff();

@@ -30,6 +30,6 @@ Result<Diff> apply_change(git::Context& context, const ChangeLocation& change);
 Result<Diff> undo_change(git::Context& context, const ChangeLocation& change);
 
 /// Removes the worktree. What has been applied stays, and can still be undone.
-Result<Diff> discard_worktree(git::Context& context, const ChangeLocation& change);
+Result<Diff> discard_worktree(const ChangeLocation& change);
 
 }  // namespace shim::jobs

@@ -8,13 +8,9 @@ namespace fs = std::filesystem;
 
 static bool decode(const json::value& value, ChangeLog& out, const Path& path) {
   const ObjectReader in(value, path);
-  std::int64_t used_at = 0;
-  const bool read = in && in.required("project", out.project) &&
-                    in.required("common_dir", out.common_dir) &&
-                    in.required("applied", out.applied) && in.required("base", out.base) &&
-                    in.optional("undone", out.undone) && in.required("used_at", used_at);
-  out.used_at = WallTime(WallTime::duration(used_at));
-  return read;
+  return in && in.required("project", out.project) && in.required("common_dir", out.common_dir) &&
+         in.required("applied", out.applied) && in.required("base", out.base) &&
+         in.optional("undone", out.undone) && read_time(in, "used_at", out.used_at);
 }
 
 static void encode(const ChangeLog& log, json::value& out) {
@@ -24,7 +20,7 @@ static void encode(const ChangeLog& log, json::value& out) {
       .put("applied", log.applied)
       .put("base", log.base)
       .put("undone", log.undone)
-      .put("used_at", std::int64_t{log.used_at.time_since_epoch().count()});
+      .put("used_at", count_of(log.used_at));
 }
 
 Result<ChangeLog> ChangeLog::read(const fs::path& folder) {

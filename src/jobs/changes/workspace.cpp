@@ -59,9 +59,7 @@ Result<Workspace::Ready> make_worktree(git::Context& context, const fs::path& cw
       run_step<git::Worktree>(context, git::add_worktree, *project, root, folder / kFirstBase);
   if (!worktree) return worktree.error();
 
-  const fs::path real = os::real_path(cwd);
-  const fs::path to_cwd =
-      real == project->root ? fs::path() : real.lexically_relative(project->root);
+  const fs::path to_cwd = os::path_inside(project->root, os::real_path(cwd)).value_or("");
   Workspace::Ready ready{os::normal_path(root, to_cwd).string()};
   step = os::make_private_folder(root / to_cwd);
   if (step) step = copy_codex_files(project->root, root, to_cwd);
@@ -83,7 +81,7 @@ bool holds_unapplied_work(git::Context& context, const fs::path& folder, const C
   const auto changes =
       run_step<git::Changes>(context, git::save_changes, folder / log.base, scratch);
   remove_folder(scratch);
-  return !changes || changes->failed || !changes->files.empty() || !changes->partial.empty();
+  return !changes || !changes->files.empty() || !changes->partial.empty();
 }
 
 }  // namespace
@@ -155,7 +153,7 @@ void expire_worktrees(os::EventLoop& loop, const JobStore& store, WallTime now) 
     if (!lock) continue;
     const auto work = [&](git::Context& context) {
       if (holds_unapplied_work(context, folder, *log) ||
-          !git::remove_worktree_now(log->common_dir, root)) {
+          !git::remove_worktree(log->common_dir, root)) {
         // Writing the log puts off the next comparison.
         return log->write(folder);
       }

@@ -57,7 +57,7 @@ Result<git::Task> ChangeClient::start(const Request& request) {
     for (const auto& files : unsaved) save_job_change(context, files, {}, true);
     if (action == ChangeAction::kApply) return apply_change(context, at);
     if (action == ChangeAction::kUndo) return undo_change(context, at);
-    return action == ChangeAction::kDiscard ? discard_worktree(context, at) : Diff();
+    return action == ChangeAction::kDiscard ? discard_worktree(at) : Diff();
   };
   return git::Task(loop_, kLongestGitWork, work, std::bind_front(&ChangeClient::finish, this));
 }

@@ -31,8 +31,7 @@ public:
   /// `done` may be called from inside this call.
   void act(std::string id, ChangeAction action, Done done);
 
-  /// Saves the job's change if the job has ended and that is still to be done, and then calls
-  /// `done`.
+  /// Saves the change of an ended job whose worker could not, and then calls `done`.
   void save_if_needed(const Job& job, const std::function<void()>& done);
 
 private:
@@ -50,7 +49,7 @@ private:
 
   os::EventLoop& loop_;
   JobStore& store_;
-  /// The first is under way.
+  /// The first request is the one that is under way.
   std::deque<Request> requests_;
   std::vector<std::shared_ptr<const void>> held_;
   git::Task task_;

@@ -12,7 +12,7 @@ namespace {
 constexpr Duration kWorkerTimeout = 30s;
 constexpr Duration kDeliveryTimeout = 5s;
 constexpr Duration kActivityInterval = 1s;
-/// For what cannot wake us.
+/// How often a job is checked where its end cannot wake us.
 constexpr Duration kPollInterval = 20ms;
 
 Error too_late_for_guidance(const Job& job) {
@@ -95,8 +95,7 @@ Result<> JobClient::launch(const std::string& id, const JobSpec& spec,
 Result<Job> JobClient::after_launch(const std::string& id) {
   const JobFiles files = store_.files(id);
   if (files.has_status()) return store_.read(id);
-  // The caller is told that the job was not started, so a worker that comes up late must not run
-  // it.
+  // The caller is told that the job was not started, so a late worker must not run it.
   files.remove_spec();
   files.ask_to_cancel();
   const auto log = os::read_file(files.log());

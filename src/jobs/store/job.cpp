@@ -9,21 +9,12 @@ namespace {
 constexpr std::array<std::string_view, 8> kStateNames{
     "queued", "starting", "running", "done", "incomplete", "error", "timeout", "cancelled"};
 
-bool read_time(const ObjectReader& in, std::string_view key, WallTime& out) {
-  std::int64_t count = 0;
-  if (!in.required(key, count)) return false;
-  out = WallTime(WallTime::duration(count));
-  return true;
-}
-
 bool read_usage(const ObjectReader& in, codex::Usage& out) {
   std::map<std::string, std::int64_t> counts;
   if (!in.optional("usage", counts)) return false;
   for (const auto& [name, count] : codex::kUsageCounts) out.*count = counts[std::string(name)];
   return true;
 }
-
-std::int64_t count_of(WallTime time) { return time.time_since_epoch().count(); }
 
 }  // namespace
 

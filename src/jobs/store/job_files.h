@@ -35,6 +35,7 @@ public:
         inbox_(folder / "inbox", kFormat),
         read_(folder / "guidance", kFormat) {}
 
+  // The names of the records, such as "order" and "product", are part of the stored format.
   Result<> write(const JobSpec& spec) const { return records_.write("order", spec); }
   Result<JobSpec> spec() const { return records_.read<JobSpec>("order"); }
   void remove_spec() const { records_.remove("order"); }

@@ -28,6 +28,15 @@ WallTime wall_time() {
   return std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now());
 }
 
+std::int64_t count_of(WallTime time) { return time.time_since_epoch().count(); }
+
+bool read_time(const ObjectReader& in, std::string_view key, WallTime& out) {
+  std::int64_t count = 0;
+  if (!in.required(key, count)) return false;
+  out = WallTime(WallTime::duration(count));
+  return true;
+}
+
 std::string iso_time(WallTime time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date(day);
@@ -40,8 +49,7 @@ std::string iso_time(WallTime time) {
 }
 
 std::string ordered_name(WallTime time) {
-  return padded(time.time_since_epoch().count(), kTimeDigits, 16) +
-         os::random_token().substr(0, kRandomDigits);
+  return padded(count_of(time), kTimeDigits, 16) + os::random_token().substr(0, kRandomDigits);
 }
 
 std::string new_job_id(WallTime time) { return cat(kIdPrefix, ordered_name(time)); }

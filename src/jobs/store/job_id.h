@@ -1,15 +1,22 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/codec.h"
 
 namespace shim::jobs {
 
 using WallTime = std::chrono::sys_time<std::chrono::microseconds>;
 
 WallTime wall_time();
+
+/// A record stores a time as a count of microseconds.
+std::int64_t count_of(WallTime time);
+bool read_time(const ObjectReader& in, std::string_view key, WallTime& out);
 
 /// Such as "2027-01-31T12:00:00.000Z".
 std::string iso_time(WallTime time);

@@ -1,8 +1,6 @@
 #include "jobs/store/job_spec.h"
 
 #include "base/scrub.h"
-#include "base/text.h"
-#include "jobs/store/transcript.h"
 
 namespace shim::jobs {
 

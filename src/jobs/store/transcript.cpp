@@ -10,10 +10,7 @@ namespace shim::jobs {
 
 static bool decode(const json::value& value, TranscriptEntry& out, const Path& path) {
   const ObjectReader in(value, path);
-  std::int64_t time = 0;
-  const bool read = in && in.required("time", time) && in.required("text", out.text);
-  out.time = WallTime(WallTime::duration(time));
-  return read;
+  return in && read_time(in, "time", out.time) && in.required("text", out.text);
 }
 
 void add_line(std::vector<std::string>& transcript, std::string_view line) {
@@ -26,7 +23,7 @@ void append_to_transcript(const std::filesystem::path& file, WallTime time, std:
   json::value entry;
   ObjectWriter(entry)
       .put("format", JobFiles::kFormat)
-      .put("time", std::int64_t{time.time_since_epoch().count()})
+      .put("time", count_of(time))
       .put("text", quote(text, kLongestEntry));
   os::append_to_private_file(file, to_json(entry) + '\n');
 }

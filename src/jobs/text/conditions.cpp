@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 11> kUnmetPhrases{
     " unmet ",         " partially met ", " partly met "};
 
 /// The line's words with a space on either side of each, less those in quotes or inline code.
-/// A bare verdict in inline code stays. Punctuation that ends a clause becomes the word `|`.
+/// A bare MET or NOT MET in inline code stays. Punctuation that ends a clause becomes the word `|`.
 std::string own_words(std::string_view line) {
   std::string words = " ";
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -44,9 +44,9 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> phra
   return std::ranges::any_of(phrases, [&](auto phrase) { return contains(text, phrase); });
 }
 
-/// The contract asks for a verdict in capitals. The first one counts, whatever the evidence says,
-/// unless a later one is a clause of its own. Gives nothing if `words` has no such verdict.
-std::optional<bool> has_unmet_verdict(const std::string& words) {
+/// The contract asks for a label in capitals. The first one counts, whatever the evidence says,
+/// unless a later one is a clause of its own. Gives nothing if `words` has no such label.
+std::optional<bool> has_unmet_label(const std::string& words) {
   const auto first = std::min(words.find(" MET "), words.find(" UNMET "));
   if (first == std::string::npos) return std::nullopt;
   const std::string start = lower(words.substr(0, words.find(' ', first + 1) + 1));
@@ -56,7 +56,7 @@ std::optional<bool> has_unmet_verdict(const std::string& words) {
 
 bool admits_failure(std::string_view line) {
   const std::string words = own_words(line);
-  if (const auto unmet = has_unmet_verdict(words)) return *unmet;
+  if (const auto unmet = has_unmet_label(words)) return *unmet;
   if (has_any(line, {"\u274c", "\u2717", "\u2718", "- [ ]"})) return true;
 
   // Otherwise a phrase counts unless the line denies it, or gives "met" as a clause of its own.
@@ -69,9 +69,9 @@ bool admits_failure(std::string_view line) {
                         " unmet conditions | none ", " none unmet ", " nothing unmet "})) {
     return false;
   }
-  const bool several_verdicts = has_any(clauses, {" | not met | ", " | unmet | "});
-  return several_verdicts || !(has_any(clauses, {" | met | ", " | now met | "}) ||
-                               has_any(line, {"\u2705", "\u2713", "\u2714", "- [x]"}));
+  const bool several_labels = has_any(clauses, {" | not met | ", " | unmet | "});
+  return several_labels || !(has_any(clauses, {" | met | ", " | now met | "}) ||
+                             has_any(line, {"\u2705", "\u2713", "\u2714", "- [x]"}));
 }
 
 std::optional<std::string> first_line_that(bool (*admits)(std::string_view),
@@ -89,9 +89,9 @@ std::optional<std::string> unmet_condition(std::string_view section) {
   return first_line_that(admits_failure, section);
 }
 
-std::optional<std::string> unmet_verdict(std::string_view message) {
+std::optional<std::string> unmet_label(std::string_view message) {
   return first_line_that(
-      [](std::string_view line) { return has_unmet_verdict(own_words(line)).value_or(false); },
+      [](std::string_view line) { return has_unmet_label(own_words(line)).value_or(false); },
       message);
 }
 

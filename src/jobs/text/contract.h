@@ -34,8 +34,7 @@ void write_prompt(std::string_view prompt, const Texts& context_files, JobSpec& 
 /// For resuming a job of format 1, whose contract is only in its thread.
 void write_unknown_work(bool has_goal, JobSpec& spec);
 
-/// What Codex is told first: the spec's text and checks, with a preface if the job resumes begun
-/// work.
+/// The spec's text and checks, with a preface if the job resumes work that was begun.
 std::string first_message(const JobSpec& spec);
 
 std::string failed_checks_message(const std::vector<CheckResult>& checks, bool has_contract);

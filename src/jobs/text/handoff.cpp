@@ -35,12 +35,12 @@ using Chosen = std::array<const HeadingLine*, kSectionTitles.size()>;
 /// Failing those, a marked heading may add words, as in "Validation results".
 const HeadingLine* heading_for(std::string_view title, const std::vector<HeadingLine>& candidates) {
   const std::string key = read_heading(title)->key;
-  const auto doubt = [&](const Heading& one) { return std::pair(one.key != key, one.rank); };
+  const auto mismatch = [&](const Heading& one) { return std::pair(one.key != key, one.rank); };
   const HeadingLine* best = nullptr;
   for (const auto& mark : candidates) {
     const Heading& one = mark.heading;
     if (one.key != key && !(one.rank <= Heading::kBold && one.key.starts_with(key))) continue;
-    if (best == nullptr || doubt(one) < doubt(best->heading)) best = &mark;
+    if (best == nullptr || mismatch(one) < mismatch(best->heading)) best = &mark;
   }
   return best;
 }

@@ -156,7 +156,7 @@ void JobRun::on_call_ended(codex::Outcome outcome) {
   if (outcome_.status != codex::Status::kCompleted || spec_.checks.empty() || !thread_)
     return finish(outcome_);
   if (stop_) return finish_as(outcome_of(*stop_));
-  const auto codex = context_.codex();
+  const auto& codex = context_.codex;
   auto sandbox =
       codex ? CheckSandbox::of(*thread_, context_.runner.defaults(), *codex) : codex.error();
   if (!sandbox) return on_checked(0, sandbox.error());

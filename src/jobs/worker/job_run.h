@@ -21,8 +21,8 @@ public:
   struct Context {
     os::EventLoop& loop;
     codex::TurnRunner& runner;
-    /// Gives the command that runs Codex in the runner's home.
-    std::function<Result<os::Command>()> codex;
+    /// The command that runs Codex in the runner's home.
+    Result<os::Command> codex;
     JobFiles files;
     StatusWriter& status;
     /// A last check of the job's thread. A failure keeps the first turn from starting.
@@ -58,7 +58,7 @@ private:
   StatusWriter& status_;
   JobSpec spec_;
   bool has_contract_;
-  /// For a new thread.
+  /// The settings that make a new worktree like its project.
   json::object overrides_;
   GuidanceQueue guidance_;
   BudgetLimit budget_;
@@ -66,7 +66,7 @@ private:
   codex::TurnHandle turn_;
   bool is_goal_ = false;
   std::optional<codex::OpenThread> thread_;
-  /// Of the latest call that has ended.
+  /// The outcome of the latest call that has ended.
   codex::Outcome outcome_;
   std::optional<CheckSandbox> sandbox_;
   std::optional<CheckProcess> check_;

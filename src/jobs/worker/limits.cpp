@@ -22,11 +22,12 @@ bool begins_a_step(const protocol::Notification& event) {
          started_item<ThreadItem::UserMessage>(event) == nullptr;
 }
 
-}  // namespace
-
+/// The tokens that count against a budget, as Codex counts them for a goal.
 std::int64_t budgeted_tokens(const codex::Usage& usage) {
   return usage.input_tokens - usage.cached_input_tokens + usage.output_tokens;
 }
+
+}  // namespace
 
 bool BudgetLimit::is_spent(const codex::Usage& usage) const {
   return budget_ && budgeted_tokens(usage) >= *budget_;

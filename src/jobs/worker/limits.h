@@ -12,9 +12,6 @@
 // When a job that would go on must be stopped. These classes do no I/O.
 namespace shim::jobs {
 
-/// The tokens that count against a budget, as Codex counts them for a goal.
-std::int64_t budgeted_tokens(const codex::Usage& usage);
-
 /// Codex tells the model to wrap up when a goal's budget is spent, but does not make it.
 class BudgetLimit {
 public:

@@ -56,9 +56,8 @@ codex::OrFailure<> check_writable_directory(const std::filesystem::path& cwd) {
   };
   const auto real = os::real_path(cwd);
   if (!real.has_relative_path()) return refuse("is the root folder");
-  const auto way_home = os::real_path(os::home_directory()).lexically_relative(real);
-  if (way_home == ".") return refuse("is the home folder");
-  if (!way_home.empty() && *way_home.begin() != "..") return refuse("holds the home folder");
+  if (const auto home = os::path_inside(real, os::real_path(os::home_directory())))
+    return refuse(home->empty() ? "is the home folder" : "holds the home folder");
   if (!git::find_repository(real)) return refuse("is not in a git repository");
   return {};
 }

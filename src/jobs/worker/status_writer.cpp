@@ -137,7 +137,7 @@ void StatusWriter::outdate_report() {
 std::optional<std::string> StatusWriter::admitted_failure() const {
   // The final message may hold the conditions without being a whole report.
   auto section = read_handoff(output_.final_message).at(kConditionsSection);
-  auto unmet = section ? std::nullopt : unmet_verdict(output_.final_message);
+  auto unmet = section ? std::nullopt : unmet_label(output_.final_message);
   if (!section && output_.report) section = read_handoff(*output_.report).at(kConditionsSection);
   if (!unmet && section) unmet = unmet_condition(*section);
   if (!unmet) return std::nullopt;

@@ -50,7 +50,7 @@ private:
   Job job_;
   JobOutput output_;
   bool output_changed_ = false;
-  /// Of the calls that have ended.
+  /// The totals of the calls that have ended.
   std::int64_t earlier_turns_ = 0;
   codex::Usage earlier_usage_;
   std::size_t earlier_files_ = 0;

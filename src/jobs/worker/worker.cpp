@@ -114,8 +114,7 @@ void Worker::on_workspace_ready(const Result<Workspace::Ready>& ready) {
   if (!ready) return fail({codex::ErrorCode::kBadArguments, ready.error().message});
   for (const auto& warning : ready->warnings) status_.job().warnings.push_back(warning);
   // Codex is looked up now, because PATH may name a folder in which the model can put a `codex`.
-  const auto find_codex = [found = codex_()] { return found; };
-  run_.emplace(JobRun::Context{loop_, *runner_, find_codex, files_, status_,
+  run_.emplace(JobRun::Context{loop_, *runner_, codex_(), files_, status_,
                                std::bind_front(&Worker::vet, this),
                                std::bind_front(&Worker::on_outcome, this)},
                spec_);

@@ -24,8 +24,8 @@ public:
   /// The root of the job's worktree, made or still to be made, if it has one.
   std::optional<std::string> worktree() const;
 
-  /// Waits in the queue, where `most_at_once` jobs may run, and then runs this job. `codex` is
-  /// as in JobRun::Context.
+  /// Waits in the queue, where `most_at_once` jobs may run, and then runs this job. `codex` finds
+  /// the command that runs Codex.
   void run(codex::TurnRunner& runner, std::function<Result<os::Command>()> codex,
            std::size_t most_at_once);
 

@@ -19,9 +19,9 @@ json::object moved_entries(const json::object& by_path, const fs::path& project,
   for (const auto& entry : by_path) {
     const std::string_view key = entry.key();
     if (!key.starts_with('~') && !fs::path(key).is_absolute()) continue;
-    const fs::path inside = os::real_path(os::resolve_path(key)).lexically_relative(project);
-    if (inside.empty() || *inside.begin() == ".." || entry.value().is_null()) continue;
-    moved[os::normal_path(worktree, inside).string()] = entry.value();
+    const auto inside = os::path_inside(project, os::real_path(os::resolve_path(key)));
+    if (!inside || entry.value().is_null()) continue;
+    moved[os::normal_path(worktree, *inside).string()] = entry.value();
   }
   return moved;
 }

@@ -31,7 +31,7 @@ void act_on_change(const ToolsetPtr& toolset, const ChangesArguments& args,
   const auto folder =
       original_of(store, job->cwd.value_or(toolset->runner.defaults().cwd.string()));
   if (const auto refusal = refusal_to_change(folder, toolset->runner.defaults())) {
-    return call->finish(mcp::ToolResult::failure(refusal->message, name_of(refusal->code)));
+    return refuse(call, *refusal);
   }
   toolset->changes.act(args.id, args.action.second, [args, call](Result<Diff> diff) {
     call->finish(

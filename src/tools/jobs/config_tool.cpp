@@ -50,11 +50,12 @@ json::value config_report(const json::value& config, const codex::Models& models
 }
 
 void fail_with(const mcp::CallPtr& call, const codex::Failure& failure) {
-  // A broken config.toml is quoted in the message.
-  call->finish(mcp::ToolResult::failure(quote(failure.message), name_of(failure.code)));
+  // The message may quote a broken config.toml, whose secrets must be masked.
+  refuse(call, {failure.code, quote(failure.message)});
 }
 
-void tell_config(const ToolsetPtr& toolset, const ConfigArguments& args, const mcp::CallPtr& call) {
+void report_config(const ToolsetPtr& toolset, const ConfigArguments& args,
+                   const mcp::CallPtr& call) {
   const auto& cwd = args.cwd.empty() ? toolset->runner.defaults().cwd : args.cwd;
   if (!os::is_folder(cwd)) {
     return fail_with(call, {codex::ErrorCode::kBadArguments,
@@ -66,7 +67,7 @@ void tell_config(const ToolsetPtr& toolset, const ConfigArguments& args, const m
   const codex::ThreadDefaults& defaults = toolset->runner.defaults();
   connection.read_config(cwd, [&connection, &defaults, cwd, call](const auto& read) {
     if (!read) return fail_with(call, read.error());
-    // Only overrides can make whole what Codex refuses.
+    // A config that Codex refuses may still be valid with the launch flags laid over it.
     if (read->refusal && defaults.settings.config.empty()) return fail_with(call, *read->refusal);
     auto config = read->for_thread(defaults, cwd);
     if (!config) return fail_with(call, config.error());
@@ -92,7 +93,7 @@ mcp::Tool config_tool(const ToolsetPtr& toolset) {
            "the available models with their efforts, and the settings that cannot be secret.",
        .read_only = true,
        .effects = {.open_world = false}},
-      arguments, std::bind_front(tell_config, toolset));
+      arguments, std::bind_front(report_config, toolset));
 }
 
 }  // namespace shim::tools::jobs

@@ -29,7 +29,7 @@ mcp::Kind<std::string> directory_from(const std::filesystem::path& base) {
   return path_from(base).then<std::string>([](const auto& path) { return path.string(); });
 }
 
-Result<Texts> few_enough(Texts checks) {
+Result<Texts> read_checks(Texts checks) {
   constexpr std::size_t kMostChecks = 20;
   constexpr std::size_t kLongestCheck = 16'000;
   if (checks.size() > kMostChecks) return Error{cat("has more than ", kMostChecks, " commands")};
@@ -50,7 +50,7 @@ void add_common_options(mcp::Arguments<A>& arguments) {
   constexpr std::int64_t kMostTokens = 1'000'000'000'000;
   arguments.optional("model", &A::model, mcp::word(), "The model to use instead of the usual one.")
       .optional(
-          "checks", &A::checks, mcp::text_list().then<Texts>(few_enough),
+          "checks", &A::checks, mcp::text_list().then<Texts>(read_checks),
           "Shell commands, such as the tests, that are run in the job's sandbox when Codex has "
           "finished. Failures go back to Codex, and the job is `done` only if all exit with 0. "
           "A rework inherits them unless it gives its own.")
@@ -83,11 +83,7 @@ void add_new_thread_options(mcp::Arguments<A>& arguments, const Toolset& toolset
   add_common_options(arguments);
 }
 
-void refuse(const mcp::CallPtr& call, const codex::Failure& failure) {
-  call->finish(mcp::ToolResult::failure(failure.message, name_of(failure.code)));
-}
-
-void refuse(const mcp::CallPtr& call, std::string cause) {
+void refuse_arguments(const mcp::CallPtr& call, std::string cause) {
   call->finish(mcp::ToolResult::failure(std::move(cause), mcp::kBadArguments));
 }
 
@@ -118,7 +114,8 @@ void submit(Toolset& toolset, JobSpec spec, const mcp::CallPtr& call, const Text
                   "This server runs with `--max-sandbox`, so a job cannot ask for the network."});
   }
   if (spec.network && !folder) {
-    return refuse(call, "`network` is for a `workspace-write` job, and this one is read-only.");
+    return refuse_arguments(call,
+                            "`network` is for a `workspace-write` job, and this one is read-only.");
   }
   if (folder && os::is_folder(*folder)) {
     const auto fit = spec.skip_git_check ? codex::OrFailure<>() : check_writable_directory(*folder);
@@ -130,8 +127,8 @@ void submit(Toolset& toolset, JobSpec spec, const mcp::CallPtr& call, const Text
     if (const auto refusal = refusal_to_change(spec.cwd.value_or(""), defaults))
       return refuse(call, *refusal);
     if (!git::find_repository(spec.cwd.value_or(""))) {
-      return refuse(call, cat("`worktree` needs a git repository, and ", spec.cwd.value_or(""),
-                              " is in none."));
+      return refuse_arguments(call, cat("`worktree` needs a git repository, and ",
+                                        spec.cwd.value_or(""), " is in none."));
     }
     spec.warnings.emplace_back(
         "The worktree lacks the files that git ignores, such as installed dependencies and build "
@@ -161,7 +158,7 @@ void start_plain(const ToolsetPtr& toolset, PlainArguments args, const mcp::Call
 void rework(const ToolsetPtr& toolset, const ReworkArguments& args, const mcp::CallPtr& call) {
   auto planned =
       plan_rework(toolset->client.store(), {args.job, args, args, args.timeout, args.checks});
-  if (!planned) return refuse(call, planned.error().message);
+  if (!planned) return refuse_arguments(call, planned.error().message);
   submit(*toolset, std::move(planned->spec), call, planned->guidance);
 }
 

@@ -13,6 +13,10 @@ mcp::Kind<std::string> job_id() {
   });
 }
 
+void refuse(const mcp::CallPtr& call, const codex::Failure& failure) {
+  call->finish(mcp::ToolResult::failure(failure.message, name_of(failure.code)));
+}
+
 void answer_with_status(const mcp::CallPtr& call, const Result<Job>& job) {
   call->finish(job ? mcp::ToolResult::of(status_report(*job))
                    : mcp::ToolResult::failure(job.error().message, kJobUnavailable));

@@ -34,6 +34,8 @@ inline constexpr std::string_view kJobUnavailable = "job_unavailable";
 inline constexpr double kWeekInSeconds = 7 * 24 * 3600;
 inline constexpr std::string_view kAboutJobId = "The id that the job's start gave.";
 
+void refuse(const mcp::CallPtr& call, const codex::Failure& failure);
+
 /// The job's status. Only a job that cannot be found or read is an error.
 void answer_with_status(const mcp::CallPtr& call, const Result<Job>& job);
 

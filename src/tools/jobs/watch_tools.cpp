@@ -100,11 +100,11 @@ bool runs_above_ceiling(Toolset& toolset, const std::string& id) {
 
 void steer_job(const ToolsetPtr& toolset, JobArguments args, const mcp::CallPtr& call) {
   if (runs_above_ceiling(*toolset, args.id)) {
-    return call->finish(ToolResult::failure(
-        "This server runs with `--max-sandbox`, and the job was not started within that ceiling, "
-        "so "
-        "it cannot be steered from here. Cancel it, and go on with `codex_rework`.",
-        name_of(codex::ErrorCode::kPolicy)));
+    return refuse(
+        call,
+        {codex::ErrorCode::kPolicy,
+         "This server runs with `--max-sandbox`, and the job was not started within that ceiling, "
+         "so it cannot be steered from here. Cancel it, and go on with `codex_rework`."});
   }
   toolset->client.steer(
       args.id, std::move(args.prompt), [call, id = args.id](const auto& delivery) {
@@ -114,8 +114,7 @@ void steer_job(const ToolsetPtr& toolset, JobArguments args, const mcp::CallPtr&
         if (*delivery == Delivery::kPending) {
           report["note"] =
               "No turn is running yet. The guidance is kept for the next one; if the job ends "
-              "first, "
-              "its `warnings` say so.";
+              "first, its `warnings` say so.";
         }
         call->finish(ToolResult::of(std::move(report)));
       });
@@ -126,7 +125,7 @@ void cancel_job(const ToolsetPtr& toolset, const JobArguments& args, const mcp::
 }
 
 /// Codex would refuse overlong guidance each time, and that would hold up all later guidance.
-Result<std::string> short_enough(std::string text) {
+Result<std::string> read_guidance(std::string text) {
   if (utf8::length(text) <= codex::kMostPromptCharacters) return text;
   return Error{cat("has more than ", codex::kMostPromptCharacters, " characters")};
 }
@@ -174,7 +173,7 @@ mcp::Tool steer_tool(const ToolsetPtr& toolset) {
        .title = "Steer a Codex job",
        .description = "Adds guidance to a job's running turn, or to its next if none is running."},
       job_arguments().required("prompt", &JobArguments::prompt,
-                               mcp::some_text().then<std::string>(short_enough), "The guidance."),
+                               mcp::some_text().then<std::string>(read_guidance), "The guidance."),
       std::bind_front(steer_job, toolset));
 }
 

@@ -20,7 +20,7 @@ struct Activity {
   std::int64_t commands = 0;
   std::int64_t subagent_events = 0;
   std::vector<McpCall> mcp_calls;
-  /// What only these tools have to say. All else is in the outcome's warnings.
+  /// The warnings that the review tools add to those of the outcome.
   std::vector<std::string> warnings;
 
   void add(const protocol::Notification& event);

@@ -35,7 +35,7 @@ std::optional<Assessment> assessment_in(std::string_view rollout);
 /// Adds `verdict` and `findings` to a result. Both are null if there is no assessment.
 void put_assessment(ObjectWriter& out, const std::optional<Assessment>& assessment);
 
-/// Adds the schemas of those two, and of `target`.
+/// Adds the schemas of `verdict`, `findings` and `target`.
 void add_review_properties(json::object& properties);
 
 }  // namespace shim::tools::review

@@ -38,7 +38,7 @@ public:
 
   void start() {
     call_->on_cancel([self = shared_from_this()] {});
-    deadline_ = context_->loop.after(limit_, [this] { give_up(); });
+    deadline_ = context_->loop.after(limit_, [this] { time_out(); });
     if (series_) {
       report_.review.emplace();
       if (series_->target.kind != Target::Kind::kInstructions) resolve_target();
@@ -64,7 +64,7 @@ private:
   void end_check() {
     if (--open_checks_ > 0) return;
     deadline_.cancel();
-    objection_ ? call_->finish(refusal(*objection_)) : run();
+    refusal_ ? call_->finish(refusal(*refusal_)) : run();
   }
 
   /// Codex's reviewer would spend a whole review on a misspelt name, or on no changes at all.
@@ -82,7 +82,7 @@ private:
                        if (target) {
                          series_->target = *target;
                        } else {
-                         objection_ = target.error().message;
+                         refusal_ = target.error().message;
                        }
                      }));
   }
@@ -146,7 +146,7 @@ private:
          .on_outcome = [self](codex::Outcome outcome) { self->finish(std::move(outcome)); }});
   }
 
-  void give_up() {
+  void time_out() {
     const auto* old = std::get_if<codex::OldThread>(&request_.thread);
     shared_from_this()->finish(
         {.thread_id = old == nullptr ? "" : old->id, .error_code = codex::ErrorCode::kTimeout});
@@ -191,7 +191,7 @@ private:
 
   std::shared_ptr<Context> context_;
   mcp::CallPtr call_;
-  /// Until the turn runs.
+  /// The runner takes this when the checks have passed.
   codex::TurnRequest request_;
   std::optional<Series> series_;
   std::optional<std::string> rollout_;
@@ -203,10 +203,10 @@ private:
   bool switches_model_;
   bool fast_ = false;
 
-  /// `start` counts as one.
+  /// The checks that have not ended. `start` counts as one, so that none ends the call inside it.
   int open_checks_ = 1;
   git::Task git_;
-  std::optional<std::string> objection_;
+  std::optional<std::string> refusal_;
   std::optional<std::string> why_no_models_;
   Timer deadline_;
   Report report_;

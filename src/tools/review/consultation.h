@@ -9,9 +9,6 @@
 
 namespace shim::tools::review {
 
-/// The id of the service tier that Codex shows as "Fast".
-inline constexpr std::string_view kFastTier = "priority";
-
 /// What the three tools share.
 struct Context {
   os::EventLoop& loop;

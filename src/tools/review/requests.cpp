@@ -6,7 +6,6 @@
 #include "codex/thread/store.h"
 #include "git/repository.h"
 #include "os/files.h"
-#include "tools/review/consultation.h"
 
 namespace shim::tools::review {
 namespace {
@@ -14,13 +13,15 @@ namespace {
 namespace fs = std::filesystem;
 using codex::TurnRequest;
 
-Result<codex::NewThread> thread_at(const PlaceArguments& place, protocol::SandboxMode sandbox) {
-  if (const auto fit = codex::check_directory(place.cwd); !fit) return Error{fit.error().message};
-  if (!place.skip_git_check && !git::find_repository(place.cwd)) {
-    return Error{cat("The working directory (`cwd`) ", place.cwd.string(),
+Result<codex::NewThread> thread_at(const DirectoryArguments& directory,
+                                   protocol::SandboxMode sandbox) {
+  if (const auto fit = codex::check_directory(directory.cwd); !fit)
+    return Error{fit.error().message};
+  if (!directory.skip_git_check && !git::find_repository(directory.cwd)) {
+    return Error{cat("The working directory (`cwd`) ", directory.cwd.string(),
                      " is not in a git repository. Pass `skip_git_check: true` to work there.")};
   }
-  return codex::NewThread{.cwd = place.cwd,
+  return codex::NewThread{.cwd = directory.cwd,
                           .settings = {.sandbox = sandbox, .approval = codex::never_ask()}};
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "codex/call/request.h"
@@ -11,6 +12,9 @@
 
 // The arguments of the three tools, and the turn that each set asks for.
 namespace shim::tools::review {
+
+/// The id of the service tier that Codex shows as "Fast".
+inline constexpr std::string_view kFastTier = "priority";
 
 struct TurnArguments {
   std::optional<std::string> model;
@@ -25,12 +29,12 @@ struct PromptArguments : TurnArguments {
   std::optional<json::object> output_schema;
 };
 
-struct PlaceArguments {
+struct DirectoryArguments {
   std::filesystem::path cwd;
   bool skip_git_check = false;
 };
 
-struct AskArguments : PromptArguments, PlaceArguments {
+struct AskArguments : PromptArguments, DirectoryArguments {
   protocol::SandboxMode sandbox = protocol::SandboxMode::kReadOnly;
 };
 
@@ -38,7 +42,7 @@ struct FollowupArguments : PromptArguments {
   std::string thread_id;
 };
 
-struct ReviewArguments : TurnArguments, PlaceArguments {
+struct ReviewArguments : TurnArguments, DirectoryArguments {
   /// Asks for a further round of an earlier review. Without it, `cwd` is required.
   std::optional<std::string> thread_id;
   std::optional<bool> uncommitted;

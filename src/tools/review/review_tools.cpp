@@ -84,8 +84,8 @@ mcp::Arguments<ReviewArguments> review_arguments(const fs::path& base) {
 
 /// Unlike mcp::with_arguments, it gives a refusal the shape of any other result.
 template <class Args>
-mcp::Tool completed(mcp::Tool tool, const mcp::Arguments<Args>& arguments,
-                    const std::shared_ptr<Context>& context) {
+mcp::Tool with_schemas(mcp::Tool tool, const mcp::Arguments<Args>& arguments,
+                       const std::shared_ptr<Context>& context) {
   tool.input_schema = arguments.schema();
   auto schema = output_schema();
   if (std::is_same_v<Args, ReviewArguments>)
@@ -108,20 +108,22 @@ std::vector<mcp::Tool> review_tools(os::EventLoop& loop, codex::TurnRunner& runn
   const auto context = std::make_shared<Context>(Context{loop, runner});
   const fs::path& base = runner.defaults().cwd;
   return {
-      completed({.name = "codex_ask",
-                 .title = "Ask Codex",
-                 .description = "Asks Codex, a coding agent, for a second opinion on a project: a "
-                                "review, a diagnosis or a check of a plan. It is read-only by "
-                                "default and never asks for approval. Pass the result's "
-                                "`thread_id` to `codex_followup` to go on."},
-                ask_arguments(base), context),
-      completed({.name = "codex_followup",
-                 .title = "Follow up with Codex",
-                 .description = "Continues a thread of `codex_ask` or `codex_review`, such as to "
-                                "ask about a finding. Codex remembers the thread, which keeps its "
-                                "directory and its sandbox."},
-                followup_arguments(), context),
-      completed(
+      with_schemas(
+          {.name = "codex_ask",
+           .title = "Ask Codex",
+           .description = "Asks Codex, a coding agent, for a second opinion on a project: a "
+                          "review, a diagnosis or a check of a plan. It is read-only by "
+                          "default and never asks for approval. Pass the result's "
+                          "`thread_id` to `codex_followup` to go on."},
+          ask_arguments(base), context),
+      with_schemas(
+          {.name = "codex_followup",
+           .title = "Follow up with Codex",
+           .description = "Continues a thread of `codex_ask` or `codex_review`, such as to "
+                          "ask about a finding. Codex remembers the thread, which keeps its "
+                          "directory and its sandbox."},
+          followup_arguments(), context),
+      with_schemas(
           {.name = "codex_review",
            .title = "Codex Review",
            .description = "Runs Codex's own code reviewer, read-only, and returns a `verdict` and "

@@ -212,7 +212,7 @@ BOOST_AUTO_TEST_CASE(a_worktree_starts_from_the_project_and_leaves_nothing) {
   BOOST_TEST(contents() == contents("../tree"));
 
   sh("chmod 500 ../tree/new");
-  must(git::remove_worktree_now(root / ".git", folder / "tree"));
+  must(git::remove_worktree(root / ".git", folder / "tree"));
   BOOST_TEST(!os::path_exists(folder / "tree"));
   BOOST_TEST(git_folder() == stored);
   BOOST_TEST(programs_run() == "(absent)");
@@ -228,7 +228,7 @@ BOOST_AUTO_TEST_CASE(a_worktree_needs_no_commit_and_no_full_checkout) {
     BOOST_TEST(contents("../tree") == contents());
     BOOST_TEST(sh("git -C ../tree status --short") == sh("git status --short"));
     sh("rm -r ../tree");
-    must(git::remove_worktree_now(repository().common_dir(), folder / "tree"));
+    must(git::remove_worktree(repository().common_dir(), folder / "tree"));
     BOOST_TEST(sh("git worktree list") == listed);
   }
 }

@@ -59,8 +59,8 @@ BOOST_AUTO_TEST_CASE(a_report_admits_an_unmet_condition_in_many_ways) {
         "Does not crash \u2014 MET"}) {
     BOOST_TEST(!unmet_condition(line), line);
   }
-  BOOST_TEST(unmet_verdict("Marked.\nCorrection: the second is NOT MET.").has_value());
-  BOOST_TEST(!unmet_verdict("The first run: failed. Its peer dependency was unmet."));
+  BOOST_TEST(unmet_label("Marked.\nCorrection: the second is NOT MET.").has_value());
+  BOOST_TEST(!unmet_label("The first run: failed. Its peer dependency was unmet."));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
