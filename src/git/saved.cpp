@@ -7,19 +7,21 @@ namespace shim::git {
 namespace {
 
 Result<> take_and_write(Context& context, const Repository& repository,
-                        const std::filesystem::path& folder, const Snapshot* earlier) {
+                        const std::vector<std::string>& hidden, const std::filesystem::path& folder,
+                        const Snapshot* earlier) {
   const auto store = create_store(folder);
   if (!store) return store.error();
-  const auto snapshot = take_snapshot(context, repository, *store, kJobLimits, earlier);
+  const auto snapshot = take_snapshot(context, repository, *store, kJobLimits, hidden, earlier);
   return snapshot ? write_snapshot(folder, *snapshot) : snapshot.error();
 }
 
 }  // namespace
 
 Task save_snapshot(os::EventLoop& loop, const Repository& repository,
-                   const std::filesystem::path& snapshot, Done<> done) {
+                   const std::vector<std::string>& hidden, const std::filesystem::path& snapshot,
+                   Done<> done) {
   const auto work = [=](Context& context) {
-    return take_and_write(context, repository, snapshot, nullptr);
+    return take_and_write(context, repository, hidden, snapshot, nullptr);
   };
   return {loop, kJobLimits.time, work, std::move(done)};
 }
@@ -29,7 +31,7 @@ Task save_next_snapshot(os::EventLoop& loop, const std::filesystem::path& earlie
   const auto work = [=](Context& context) -> Result<> {
     const auto known = read_snapshot(earlier);
     if (!known) return known.error();
-    return take_and_write(context, known->repositories[0], snapshot, &*known);
+    return take_and_write(context, known->repositories[0], {}, snapshot, &*known);
   };
   return {loop, kJobLimits.time, work, std::move(done)};
 }

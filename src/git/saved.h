@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "git/changes.h"
 #include "git/repository.h"
@@ -10,9 +12,11 @@
 // Each lies in a folder of its own, which the caller names with an absolute path and later deletes.
 namespace shim::git {
 
-/// A snapshot may hold much, and is of no more use once its changes are saved.
+/// A snapshot may hold much, and is of no more use once its changes are saved. `hidden` is as for
+/// `take_snapshot`.
 Task save_snapshot(os::EventLoop& loop, const Repository& repository,
-                   const std::filesystem::path& snapshot, Done<> done);
+                   const std::vector<std::string>& hidden, const std::filesystem::path& snapshot,
+                   Done<> done);
 
 /// Takes a new snapshot of the tree that `earlier` is of. This is the way to take one in a worktree
 /// from `add_worktree`, whose `.git` file the model may have rewritten.

@@ -17,6 +17,14 @@ bool matches_index(const ListedFile& listed, const os::FileInfo& info) {
          (os::kIsWindows || listed.changed == info.changed);
 }
 
+void ignore(const std::vector<std::string>& paths, Listing& listing) {
+  std::erase_if(listing.files, [&](const ListedFile& file) {
+    return std::ranges::binary_search(paths, file.path);
+  });
+  listing.ignored.insert(listing.ignored.end(), paths.begin(), paths.end());
+  std::ranges::sort(listing.ignored);
+}
+
 /// Copies the smallest files first, so that a few huge ones do not use up the limit.
 Result<> copy_contents(Context& context, Snapshot& snapshot, const Limits& limits) {
   std::vector<Snapshot::File*> files;
@@ -58,11 +66,12 @@ bool Snapshot::proves_unchanged(const File& file, const os::FileInfo& now) const
 
 Result<Snapshot> take_snapshot(Context& context, const Repository& repository,
                                std::shared_ptr<ContentStore> store, const Limits& limits,
-                               const Snapshot* earlier) {
+                               const std::vector<std::string>& hidden, const Snapshot* earlier) {
   context.set_project(repository.root);
   Snapshot snapshot{.time = nanoseconds_now(), .store = std::move(store)};
   auto listing = list_files(context, repository, Detail::kAll);
   if (!listing) return listing.error();
+  if (!hidden.empty()) ignore(hidden, *listing);
   snapshot.files.resize(listing->files.size());
   auto inspecting = in_parallel(snapshot.files.size(), [&](std::size_t first, std::size_t last) {
     os::FileTree tree(repository.root);

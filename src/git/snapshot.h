@@ -56,9 +56,11 @@ struct Snapshot {
 
 std::int64_t nanoseconds_now();
 
+/// The files in `hidden`, which is sorted, count as ignored, so none of them is copied.
 /// An `earlier` snapshot of the same tree spares copying the files that have not changed since.
 Result<Snapshot> take_snapshot(Context& context, const Repository& repository,
                                std::shared_ptr<ContentStore> store, const Limits& limits,
+                               const std::vector<std::string>& hidden = {},
                                const Snapshot* earlier = nullptr);
 
 }  // namespace shim::git

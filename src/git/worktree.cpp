@@ -152,11 +152,12 @@ Result<> copy_files(Context& context, Snapshot& snapshot, Worktree& worktree) {
   return {};
 }
 
-Result<Worktree> build(Context& context, const Repository& project, const fs::path& folder,
+Result<Worktree> build(Context& context, const Repository& project,
+                       const std::vector<std::string>& hidden, const fs::path& folder,
                        const fs::path& snapshot_folder) {
   const auto store = create_store(snapshot_folder);
   if (!store) return store.error();
-  auto snapshot = take_snapshot(context, project, *store, kJobLimits);
+  auto snapshot = take_snapshot(context, project, *store, kJobLimits, hidden);
   if (!snapshot) return snapshot.error();
   if (const auto made = os::make_private_folder(folder); !made) return made.error();
   const auto repository = register_worktree(context, project, folder);
@@ -192,11 +193,12 @@ Result<> remove_folder(const fs::path& folder) {
 
 }  // namespace
 
-Task add_worktree(os::EventLoop& loop, const Repository& project, const fs::path& folder,
+Task add_worktree(os::EventLoop& loop, const Repository& project,
+                  const std::vector<std::string>& hidden, const fs::path& folder,
                   const fs::path& snapshot, Done<Worktree> done) {
   const auto work = [=](Context& context) -> Result<Worktree> {
     if (os::path_exists(folder)) return Error{cat(folder.string(), " exists already")};
-    auto worktree = build(context, project, os::real_path(folder), snapshot);
+    auto worktree = build(context, project, hidden, os::real_path(folder), snapshot);
     if (!worktree) remove_worktree(project.common_dir(), folder);
     return worktree;
   };

@@ -8,6 +8,7 @@
 
 #include "git/task.h"
 #include "git/writer.h"
+#include "jobs/changes/read_probe.h"
 #include "jobs/store/job_store.h"
 
 namespace shim::jobs {
@@ -28,8 +29,12 @@ public:
   const std::string& root() const { return root_; }
   bool is_worktree() const { return worktree_folder_.has_value(); }
 
-  /// Fails only if a worktree cannot be made. `done` may be called from inside this call.
-  void prepare(git::Done<Ready> done);
+  /// Whether `prepare` copies files out of the project.
+  bool copies_project() const;
+
+  /// No file that `probe` finds hidden is copied. Fails only if a worktree cannot be made. `done`
+  /// may be called from inside this call.
+  void prepare(const std::optional<ReadProbe>& probe, git::Done<Ready> done);
 
   /// Ends a `prepare` that is under way, and saves the change. `done` gets a warning if that
   /// failed, and may be called from inside this call.

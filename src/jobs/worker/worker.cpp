@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "jobs/worker/request.h"
+#include "os/platform.h"
 
 namespace shim::jobs {
 
@@ -106,7 +107,25 @@ void Worker::on_permit(Permit permit) {
     store_.mark_unfinished(id_, workspace_.root());
     store_.add_to_project(id_, workspace_.root());
   }
-  workspace_.prepare(std::bind_front(&Worker::on_workspace_ready, this));
+  prepare_workspace();
+}
+
+void Worker::prepare_workspace() {
+  const auto ready = std::bind_front(&Worker::on_workspace_ready, this);
+  // The probe needs a POSIX shell.
+  if (os::kIsWindows || !workspace_.copies_project())
+    return workspace_.prepare(std::nullopt, ready);
+  runner_->connection().ask(
+      protocol::method::ConfigRequirementsRead{}, [this, ready](const auto& policy) {
+        if (over()) return;
+        if (!policy) return fail(policy.error());
+        if (!policy->requirements) return workspace_.prepare(std::nullopt, ready);
+        auto codex = codex_();
+        if (!codex) return fail({codex::ErrorCode::kCodexMissing, codex.error().message});
+        workspace_.prepare(ReadProbe(std::move(*codex), {*policy->requirements},
+                                     spec_.sandbox == protocol::SandboxMode::kDangerFullAccess),
+                           ready);
+      });
 }
 
 void Worker::on_workspace_ready(const Result<Workspace::Ready>& ready) {

@@ -50,6 +50,7 @@ private:
   bool handle_requests();
   void on_wait(const std::string& description);
   void on_permit(Permit permit);
+  void prepare_workspace();
   void on_workspace_ready(const Result<Workspace::Ready>& ready);
   codex::OrFailure<> vet(const codex::OpenThread& thread);
   void stop(const codex::Stop& why);

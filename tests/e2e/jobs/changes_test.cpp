@@ -150,6 +150,34 @@ BOOST_AUTO_TEST_CASE(links_among_codexs_files_stay_links_in_a_worktree) {
   BOOST_TEST(names(job) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_job_copies_no_file_that_an_administrator_hides) {
+  const auto policy = private_etc_codex(*this) / "requirements.toml";
+  write_file(policy, cat("permissions.filesystem.deny_read = ['", project.string(), "/key', '",
+                         project.string(), "/vault', '", project.string(), "/**/*.env']"));
+  for (const char* name : {"key", "vault/one", "sub/it's $(odd).env"})
+    write_file(project / name, "the key\n");
+  write_file(project / "notes", "untracked\n");
+  expect_abandoned_helpers();
+  serve();
+  const auto search = cat("grep -rs 'the ke[y]' . ", (home.codex_home / "mcp-shim").string(),
+                          " -l; echo searched; echo more >>notes");
+  const auto apart = edit(search, {{"worktree", true}});
+  BOOST_TEST(has(last_request().tool_outputs, "Output:\nsearched"));
+  BOOST_TEST(has(apart.list("warnings"), "worktree: key, sub/it's $(odd).env, vault/one."));
+  BOOST_TEST(names(act("apply", apart)) == "notes");
+  const auto here = edit(search);
+  BOOST_TEST(has(last_request().tool_outputs, "Output:\nsearched"));
+  BOOST_TEST(names(act("undo", here)) == "notes");
+  BOOST_TEST(file_text(project / "notes") == "untracked\nmore\n");
+  BOOST_TEST(file_text(project / "key") == "the key\n");
+
+  // A worktree without one of Codex's own files could lose a restriction of the project.
+  write_file(project / ".gitignore", ".codex\n");
+  write_file(project / ".codex/local.env", "the key\n");
+  BOOST_TEST(has(result(start_turn("Edit", {{"worktree", true}}), "error").field("error"),
+                 "hides .codex/local.env"));
+}
+
 BOOST_AUTO_TEST_CASE(a_file_moved_in_after_a_worker_died_is_not_undone) {
   write_file(outside / "thesis", "mine");
   fs::last_write_time(outside / "thesis", fs::file_time_type::clock::now() - 1h);

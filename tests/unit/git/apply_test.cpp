@@ -26,7 +26,7 @@ struct Jobs : Project {
   fs::path job(const std::string& script) {
     const auto snapshot = next_folder();
     must(await<Result<>>(
-        [&](auto done) { return git::save_snapshot(loop, repository(), snapshot, done); }));
+        [&](auto done) { return git::save_snapshot(loop, repository(), {}, snapshot, done); }));
     sh(script);
     return save_since(snapshot);
   }
@@ -41,7 +41,7 @@ struct Jobs : Project {
 
   git::Worktree add_worktree() {
     return must(await<Result<git::Worktree>>([&](auto done) {
-      return git::add_worktree(loop, repository(), folder / "tree", state / "start", done);
+      return git::add_worktree(loop, repository(), {}, folder / "tree", state / "start", done);
     }));
   }
 
