@@ -19,7 +19,8 @@ struct CodexChoice {
   std::filesystem::path path;
   /// The value for --codex-bin, if the entry needs a new one.
   std::optional<std::string> flag;
-  bool may_run = false;
+  /// Whether the user's entry runs this Codex through us already, so that keeping it loses nothing.
+  bool is_in_use = false;
 };
 
 Result<CodexChoice> choose_codex(const Entry& old, const ServerCommand& command,
@@ -60,12 +61,12 @@ Result<CodexChoice> choose_codex(const Entry& old, const ServerCommand& command,
 }
 
 Result<> check_codex(const CodexChoice& choice, bool shared, CodexVersions& versions) {
-  const auto version = versions.of_usable(choice.path, choice.may_run);
+  const auto version = versions.of_usable(choice.path);
   if (!version) {
     return Error{cat(version.error().message, ". Run `codex update`",
                      shared ? "." : ", or name another Codex with --codex-bin.")};
   }
-  if (*version) return {};
+  if (*version || choice.is_in_use) return {};
   return Error{cat("the entry names ", quote_line(choice.path.string(), 200),
                    ", whose version only running it would tell. If you trust it, name it with "
                    "--codex-bin.")};

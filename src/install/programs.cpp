@@ -95,22 +95,16 @@ std::string script_text(const fs::path& path) {
   return text ? *text : "";
 }
 
-Result<std::optional<std::string>> CodexVersions::of(const fs::path& program, bool may_run) {
-  const fs::path real = os::real_path(program);
-  const bool is_own = own_ && os::real_path(own_->path) == real;
-  if (!is_own && !may_run) return version_on_disk(program);
-  if (!asked_.contains(real)) {
-    const auto found = is_own ? own_ : codex::locate_codex(program.string());
-    asked_[real] =
-        found ? diagnostics::codex_version(loop_, *found, codex::main_home()) : found.error();
-  }
-  const auto& version = asked_[real];
+Result<std::optional<std::string>> CodexVersions::of(const fs::path& program) {
+  if (!own_ || os::real_path(own_->path) != os::real_path(program)) return version_on_disk(program);
+  if (!own_version_) own_version_ = diagnostics::codex_version(loop_, *own_, codex::main_home());
+  const auto& version = *own_version_;
   if (!version) return Error{cat(program.string(), " does not run: ", version.error().message)};
   return std::optional(*version);
 }
 
-Result<std::optional<std::string>> CodexVersions::of_usable(const fs::path& program, bool may_run) {
-  auto version = of(program, may_run);
+Result<std::optional<std::string>> CodexVersions::of_usable(const fs::path& program) {
+  auto version = of(program);
   if (!version || !codex::is_too_old(version->value_or(""))) return version;
   return Error{cat(program.string(), " is Codex ", version->value_or(""), ", and ",
                    codex::kOldestCodex, " or newer is needed")};

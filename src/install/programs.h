@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "codex/config/installation.h"
 #include "install/entry.h"
 
@@ -37,7 +35,8 @@ FoundProgram find_codex(const Entry& entry, const std::optional<std::string>& na
 /// The text of a file that is small enough to be a script; otherwise empty.
 std::string script_text(const std::filesystem::path& path);
 
-/// Tells the version of a Codex. It runs only those that the user chose.
+/// Tells the version of a Codex. It never runs one that only an entry names: a repository can
+/// supply the entry's file, as through CODEX_HOME, or the program, as through a relative PATH.
 class CodexVersions {
 public:
   /// `flag` is this command's own --codex-bin.
@@ -47,17 +46,17 @@ public:
   /// The Codex that this command's flag, variable or PATH gives.
   const Result<codex::Installation>& own() const { return own_; }
 
-  /// Runs `program` if it is `own()` or `may_run` is set, and fails if it does not answer. Any
-  /// other is judged by its package's files, and has no version if those give none.
-  Result<std::optional<std::string>> of(const std::filesystem::path& program, bool may_run);
+  /// Runs `program` if it is `own()`, and fails if it does not answer. Any other is judged by its
+  /// package's files, and has no version if those give none.
+  Result<std::optional<std::string>> of(const std::filesystem::path& program);
 
   /// The same, but it fails for a Codex that is too old, too.
-  Result<std::optional<std::string>> of_usable(const std::filesystem::path& program, bool may_run);
+  Result<std::optional<std::string>> of_usable(const std::filesystem::path& program);
 
 private:
   os::EventLoop& loop_;
   const Result<codex::Installation> own_;
-  std::map<std::filesystem::path, Result<std::string>> asked_;
+  std::optional<Result<std::string>> own_version_;
 };
 
 }  // namespace shim::install

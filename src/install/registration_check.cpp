@@ -44,7 +44,7 @@ Assessment not_found(const FoundProgram& found, std::string_view name) {
 
 Assessment version_unknown(const FoundProgram& codex) {
   return not_checked(cat("only running ", quote_line(codex.path.string(), 200),
-                         " would tell its version, and you did not name it"));
+                         " would tell its version. If you trust it, name it with --codex-bin"));
 }
 
 Assessment assess_ours(const Entry& entry, const ServerCommand& command,
@@ -62,7 +62,7 @@ Assessment assess_ours(const Entry& entry, const ServerCommand& command,
   if (!name && entry.place.client->environment == Environment::kShell) name = os::env("CODEX_BIN");
   const auto codex = find_codex(entry, name);
   if (!codex) return not_found(codex, name.value_or("codex"));
-  const auto version = versions.of_usable(codex.path, !entry.place.is_shared());
+  const auto version = versions.of_usable(codex.path);
   if (!version) return cannot_work(version.error().message);
   if (!*version) return version_unknown(codex);
   return works(cat("It finds Codex ", version->value_or(""), "."));
@@ -95,7 +95,7 @@ Assessment assess_removed(const Entry& entry, const ServerCommand& command,
   if (!codex::locate_codex(found.path.string())) {
     return assess_ours(entry, command, read_arguments, versions);
   }
-  const auto version = versions.of(found.path, false);
+  const auto version = versions.of(found.path);
   if (!version) return cannot_work(version.error().message);
   return *version ? assess_release(version->value_or("")) : version_unknown(found);
 }

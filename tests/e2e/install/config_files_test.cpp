@@ -192,6 +192,23 @@ BOOST_AUTO_TEST_CASE(no_program_is_run_that_a_repository_or_an_old_entry_names) 
   BOOST_TEST(!os::path_exists(project / "ran"));
 }
 
+BOOST_AUTO_TEST_CASE(no_program_is_run_that_the_users_own_entry_names) {
+  const auto named =
+      write_script(project / "tools/codex", cat("touch ", (project / "ran").string()));
+  register_in(gemini, R"({"command": "codex-mcp-shim", "env": {"PATH": "tools:${PATH}"}})");
+  write_file(project / ".codex/config.toml",
+             cat("[mcp_servers.a]\ncommand = 'codex-mcp-shim'\nargs = ['--codex-bin', '",
+                 named.string(), "']"));
+  environment["CODEX_HOME"] = (project / ".codex").string();
+  BOOST_TEST(install({"--client", "all", "--yes", "--no-events"}).status.success());
+  BOOST_TEST(args_in(gemini) == R"(["--no-events","--id-in-text"])");
+  BOOST_TEST(has(file_text(project / ".codex/config.toml"), "--no-events"));
+  const std::string listed = registrations();
+  BOOST_TEST(split(trim(listed), '\n').size() == 2U);
+  for (const auto line : split(trim(listed), '\n')) BOOST_TEST(has(line, "only running"));
+  BOOST_TEST(!os::path_exists(project / "ran"));
+}
+
 BOOST_AUTO_TEST_CASE(a_repositorys_file_is_shared_even_if_a_variable_names_it) {
   BOOST_REQUIRE(
       run({.flags = {"-c", R"(git init -q "$0")", project.string()}, .program = "/bin/sh"})
