@@ -107,9 +107,11 @@ void add_environment(Entry& entry, bool is_new, const std::filesystem::path& cod
 Result<Conversion> convert(const Entry& old, const Request& request, CodexVersions& versions) {
   const Place& place = old.place;
   const ServerCommand command = recognise(old);
-  if (command.route != ServerCommand::Route::kDirect) {
-    return Error{cat("it starts Codex through a wrapper, which may matter. In the wrapper, put `",
-                     kProgramName, "` in place of `", quote_line(command.program, 200),
+  if (!command.is_direct()) {
+    return Error{cat("it starts Codex through ", command.route_name(),
+                     ", which may matter. In the ",
+                     command.route == ServerCommand::Route::kVariable ? "entry" : "wrapper",
+                     ", put `", kProgramName, "` in place of `", quote_line(command.program, 200),
                      "` and keep the word `mcp-server`",
                      command.route == ServerCommand::Route::kElsewhere
                          ? ", once this program is installed there too."

@@ -11,10 +11,6 @@
 namespace shim::install {
 namespace {
 
-bool is_direct(const ServerCommand& command) {
-  return command.route == ServerCommand::Route::kDirect;
-}
-
 std::string heading(const Entry& entry, std::string_view sign) {
   const std::string line =
       entry.members.empty() ? "" : cat("  ", sign, " ", entry.describe(), "\n");
@@ -95,10 +91,11 @@ void plan_install(const Registry& registry, const Request& request, CodexVersion
   bool adds = add && is_absent;
   for (const auto& entry : registry.entries) {
     const ServerCommand command = recognise(entry);
-    if (command.server == ServerCommand::Server::kOurs && !is_direct(command)) {
-      plan.text += cat(heading(entry, " "), "  This runs ", kProgramName, " through a wrapper.\n");
+    if (command.server == ServerCommand::Server::kOurs && !command.is_direct()) {
+      plan.text += cat(heading(entry, " "), "  This runs ", kProgramName, " through ",
+                       command.route_name(), ".\n");
       if (request.given.empty()) continue;
-      plan.text += "  Not changed: add your flags in the wrapper.\n";
+      plan.text += "  Not changed: add your flags by hand.\n";
       plan.incomplete = true;
     } else if (command.server != ServerCommand::Server::kOther) {
       plan_entry(entry, request, versions, plan);
@@ -121,7 +118,7 @@ void mention_old_entries(const Registry& registry, Plan& plan) {
     if (command.server != ServerCommand::Server::kRemoved) continue;
     plan.text += cat(heading(entry, " "), "  This old entry is left. `", kProgramName,
                      " install --client ", entry.place.client->name, "` ",
-                     is_direct(command) ? "converts it" : "says how to change its wrapper", ".\n");
+                     command.is_direct() ? "converts it" : "says what to change", ".\n");
   }
   for (const auto& file : registry.unreadable) {
     if (file.may_hold_entry) plan.text += unreadable_text(file);
@@ -133,7 +130,8 @@ void plan_uninstall(const Registry& registry, Plan& plan) {
     const ServerCommand command = recognise(entry);
     if (command.server != ServerCommand::Server::kOurs) continue;
     Change change{entry};
-    const auto fit = is_direct(command) ? check_change(change) : Error{"it runs through a wrapper"};
+    const auto fit = command.is_direct() ? check_change(change)
+                                         : Error{cat("it runs through ", command.route_name())};
     if (!fit) {
       leave(entry, cat(fit.error().message, ". Remove the entry by hand."), plan);
       continue;

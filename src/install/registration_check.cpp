@@ -49,9 +49,7 @@ Assessment version_unknown(const FoundProgram& codex) {
 
 Assessment assess_ours(const Entry& entry, const ServerCommand& command,
                        const ArgumentReader& read_arguments, CodexVersions& versions) {
-  if (command.route != ServerCommand::Route::kDirect) {
-    return not_checked("it runs through a wrapper");
-  }
+  if (!command.is_direct()) return not_checked(cat("it runs through ", command.route_name()));
   const std::string program = entry.command().front();
   if (const auto found = find_program(entry, program); !found) return not_found(found, program);
   const auto arguments = read_arguments(command.arguments);
@@ -77,14 +75,16 @@ Assessment assess_release(const std::string& version) {
 
 Assessment assess_removed(const Entry& entry, const ServerCommand& command,
                           const ArgumentReader& read_arguments, CodexVersions& versions) {
-  if (!command.pinned_version().empty()) return assess_release(command.pinned_version());
+  const bool has_older_word = std::ranges::count(command.arguments, "mcp-server") == 0;
+  if (const std::string pinned = command.pinned_version(); !pinned.empty()) {
+    if (!has_older_word || !codex::is_too_old(pinned)) return assess_release(pinned);
+    return not_checked("`codex mcp` is a server only in Codex's early releases");
+  }
   if (command.is_package()) return cannot_work("the newest Codex no longer has this server");
   if (command.route == ServerCommand::Route::kElsewhere) {
     return not_checked(cat("its Codex is elsewhere, and must be older than ", codex::kOldestCodex));
   }
-  if (std::ranges::count(command.arguments, "mcp-server") == 0) {
-    return cannot_work("`codex mcp` is no longer a server");
-  }
+  if (has_older_word) return cannot_work("`codex mcp` is no longer a server");
   const auto found = find_program(entry, command.program);
   // A wrapper may set a PATH of its own.
   if (!found && command.route == ServerCommand::Route::kWrapped) {

@@ -19,27 +19,56 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::count(words, word) > 0;
 }
 
-/// "codex" for `C:\npm\Codex.cmd` and for `@openai/codex@0.153.4`.
-std::string program_name(std::string_view word) {
+std::string_view last_name_in(std::string_view path) {
   // With no separator, npos + 1 is 0.
-  const auto file = trim(word.substr(word.find_last_of("/\\") + 1));
+  return trim(path.substr(path.find_last_of("/\\") + 1));
+}
+
+/// Whether a variable gives the program's name, and not only its folder.
+bool is_variable(std::string_view word) {
+  return last_name_in(word).find_first_of("$%{}") != std::string_view::npos;
+}
+
+/// "codex" for `C:\npm\Codex.cmd`, `@openai/codex@0.153.4`, `${X:-codex}` and `$CODEX_BIN`.
+std::string program_name(std::string_view word) {
+  const auto file = last_name_in(word);
   std::string name = lower(file.substr(0, file.find('@')));
+  std::erase_if(name, [](char c) { return c == '}' || c == '%'; });
   // Any other ending, as in `codex.sh`, marks the user's own wrapper.
   for (const std::string_view ending : {".exe", ".cmd", ".js"}) {
     if (name.ends_with(ending)) name.resize(name.size() - ending.size());
   }
-  return name;
+  if (!is_variable(word)) return name;
+  for (const std::string_view ending : {"codex", "codex_bin", "codex_path"}) {
+    if (name.ends_with(ending)) return "codex";
+  }
+  return name.ends_with(kProgramName) ? std::string(kProgramName) : name;
+}
+
+bool is_package_runner(const std::string& word) {
+  return is_one_of(program_name(word), {"npx", "bunx", "pnpx", "dlx"});
 }
 
 /// Any other wrapper, such as ssh or docker, may be what confines Codex, and must not be dropped.
 bool only_launches(const std::string& word) {
-  return lower(word) == "/c" ||
-         is_one_of(program_name(word),
-                   {"npx", "bunx", "pnpx", "pnpm", "yarn", "dlx", "node", "cmd", "-y", "--yes"});
+  return lower(word) == "/c" || is_package_runner(word) ||
+         is_one_of(program_name(word), {"pnpm", "yarn", "node", "cmd", "-y", "--yes"});
 }
 
-/// Which server the word at `program` starts, given the words that follow it.
-Server server_at(Words::const_iterator program, Words::const_iterator end) {
+/// Whether the word at `program` is another publisher's package, as `@fork/codex` and
+/// `github:fork/codex` are. Such a package may well have a server that works.
+bool is_other_package(const Words& words, Words::const_iterator program) {
+  if (contains(*program, "@openai/")) return false;
+  return program->starts_with('@') ||
+         (contains(*program, "/") &&
+          std::isalpha(static_cast<unsigned char>(program->front())) != 0 &&
+          std::any_of(words.begin(), program, is_package_runner));
+}
+
+/// Which server the word at `program` starts, given the words around it.
+Server server_at(const Words& words, Words::const_iterator program) {
+  if (is_other_package(words, program)) return Server::kOther;
+  const auto end = words.end();
   const std::string name = program_name(*program);
   if (name == kProgramName) return Server::kOurs;
   if (!name.starts_with("codex")) return Server::kOther;
@@ -60,7 +89,7 @@ ServerCommand search_line(std::string line) {
   }
   // From the end, since a folder or a container on the way may be called `codex` too.
   for (auto word = words.cend(); word != words.cbegin();) {
-    const Server server = server_at(--word, words.cend());
+    const Server server = server_at(words, --word);
     if (server == Server::kOther) continue;
     const bool elsewhere = std::any_of(words.cbegin(), word, [](const std::string& before) {
       return is_one_of(program_name(before), {"docker", "podman", "ssh", "wsl", "kubectl"});
@@ -86,10 +115,10 @@ std::string script_named(const Entry& entry, const std::string& word) {
 
 std::string ServerCommand::pinned_version() const {
   const auto at = program.rfind('@');
-  const bool pinned = at != std::string::npos &&
-                      std::isdigit(static_cast<unsigned char>(program[at + 1])) != 0 &&
-                      program.find_first_of("/\\", at) == std::string::npos;
-  return pinned ? program.substr(at + 1) : "";
+  if (at == std::string::npos || program.find_first_of("/\\", at) != std::string::npos) return "";
+  // Below 1.0, these ranges keep the first two numbers.
+  const auto first = std::min(program.find_first_not_of("^~=v", at + 1), program.size());
+  return std::isdigit(static_cast<unsigned char>(program[first])) != 0 ? program.substr(first) : "";
 }
 
 ServerCommand recognise(const Entry& entry) {
@@ -97,9 +126,10 @@ ServerCommand recognise(const Entry& entry) {
   const auto program = std::ranges::find_if_not(words, only_launches);
   if (program == words.end()) return {};
   if (is_one_of(program_name(*program), {"codex", kProgramName})) {
-    const Server server = server_at(program, words.end());
+    const Server server = server_at(words, program);
     if (server != Server::kOther) {
-      return {server, Route::kDirect, *program, Words(program + 1, words.end())};
+      return {server, is_variable(*program) ? Route::kVariable : Route::kDirect, *program,
+              Words(program + 1, words.end())};
     }
   }
   auto found = search_line(join(words, " "));

@@ -79,14 +79,16 @@ BOOST_AUTO_TEST_CASE(all_converts_what_it_can_and_names_the_rest) {
   write_file(profile, cat(R"({"servers": {"gpt": )", kDead, "}}"));
   write_file(opencode, R"({"mcp": {"servers": {"c": {"command": ["codex", "mcp"]}}}} // ours)");
   write_file(gemini, cat(R"({"mcpServers": {"a": {"command": ")", script,
-                         R"("}, "b": {"command": "bash", "args": ["-lc", "codex mcp-server"]}}})"));
+                         R"("}, "b": {"command": "bash", "args": ["-lc", "codex mcp-server"]},
+      "c": {"command": "${CODEX:-codex}", "args": ["mcp-server"]}}})"));
   const auto mentioned = install({"--client", "cursor", "--dry-run"});
   BOOST_TEST(mentioned.status.success());
   BOOST_TEST(has(mentioned.output, "install --client vscode` converts it"));
 
   const auto done = install({"--client", "all", "--yes"});
   BOOST_TEST(done.status.code == 1);
-  for (const char* said : {"`a` in Gemini CLI", "`b` in Gemini CLI", "In the wrapper, put"}) {
+  for (const char* said : {"`a` in Gemini CLI", "`b` in Gemini CLI", "In the wrapper, put",
+                           "in place of `${CODEX:-codex}`"}) {
     BOOST_TEST(has(done.output, said));
   }
   // This Codex is a script, which may need the programs on PATH.
@@ -236,7 +238,9 @@ BOOST_AUTO_TEST_CASE(doctor_lists_each_entry_and_fails_on_one_that_cannot_work) 
       "d": {"command": "/moved/codex-mcp-shim"},
       "e": {"command": "<shim>", "env": {"PATH": "/none"}},
       "f": {"command": "<shim>", "args": ["--max-jobs", "0"]},
-      "g": {"command": "<shim>", "args": ["--codex-bin", "<codex>"]}}})")));
+      "g": {"command": "<shim>", "args": ["--codex-bin", "<codex>"]},
+      "h": {"command": "npx", "args": ["@openai/codex@0.153.4", "mcp"]},
+      "i": {"command": "${CODEX:-codex}", "args": ["mcp-server"]}}})")));
   const std::string listed = registrations();
   const auto lines = split(trim(listed), '\n');
   const std::vector<std::string> expected{
@@ -246,7 +250,9 @@ BOOST_AUTO_TEST_CASE(doctor_lists_each_entry_and_fails_on_one_that_cannot_work) 
       "failed: It cannot work: `/moved/codex-mcp-shim` is not a program.",
       "failed: It cannot work: `codex` is not on the PATH",
       "failed: It cannot work: the flag `--max-jobs`",
-      "ok: It finds Codex 0.177.4."};
+      "ok: It finds Codex 0.177.4.",
+      "skipped: It was not checked: `codex mcp` is a server only in",
+      "skipped: It was not checked: only the client can tell"};
   BOOST_REQUIRE_MESSAGE(lines.size() == expected.size(), listed);
   for (std::size_t i = 0; i < lines.size(); ++i) BOOST_TEST(has(lines[i], expected[i]));
 }
