@@ -35,13 +35,17 @@ std::ptrdiff_t line_of_json_error(std::string_view plain) {
   return 1 + std::ranges::count(plain.substr(0, accepted), '\n');
 }
 
+Result<std::string> set_value(Syntax syntax, std::string_view text, const KeyPath& path,
+                              const json::value& value) {
+  return syntax == Syntax::kToml ? set_in_toml(text, path, value) : set_in_json(text, path, value);
+}
+
 /// Writes what differs between `old` and `wanted`, which is the value for `path`.
 Result<std::string> write_changes(Syntax syntax, std::string text, KeyPath path,
                                   const json::value* old, const json::value& wanted) {
   if (old != nullptr && *old == wanted) return text;
   if (old == nullptr || !old->is_object() || !wanted.is_object()) {
-    return syntax == Syntax::kToml ? set_in_toml(text, path, wanted)
-                                   : set_in_json(text, path, wanted);
+    return set_value(syntax, text, path, wanted);
   }
   path.emplace_back();
   for (const auto& each : wanted.get_object()) {
@@ -111,7 +115,7 @@ Result<std::string> with_entry(Syntax syntax, std::string_view text, const KeyPa
 }
 
 std::string entry_text(Syntax syntax, const KeyPath& path, const json::object& entry) {
-  return *with_entry(syntax, "", path, entry);
+  return *set_value(syntax, "", path, json::value(entry));
 }
 
 }  // namespace shim::install

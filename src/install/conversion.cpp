@@ -4,6 +4,7 @@
 
 #include "base/scrub.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "base/version.h"
 #include "install/server_command.h"
 #include "os/files.h"
@@ -137,6 +138,11 @@ Result<Conversion> convert(const Entry& old, const Request& request, CodexVersio
   }
   auto merged = merge_arguments(*arguments, given);
   merged.words.insert(merged.words.begin(), *program);
+  if (const auto bad = std::ranges::find_if_not(merged.words, utf8::is_valid);
+      bad != merged.words.end()) {
+    return Error{
+        cat("a client's file cannot hold `", quote_line(*bad, 200), "`, which is not UTF-8.")};
+  }
 
   Conversion result{old};
   const Layout& layout = *place.layout;

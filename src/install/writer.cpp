@@ -73,6 +73,11 @@ Result<> check_change(const Change& change) {
   if (place.client->is_claude_code && !os::path_exists(place.file) && !find_claude()) {
     return Error{"`claude` was not found on PATH. For another client, pass --client"};
   }
+  std::error_code ignored;
+  // Claude Code refuses this too, since a repository's link may lead to any file.
+  if (place.client->is_claude_code && place.is_shared() && fs::is_symlink(place.file, ignored)) {
+    return Error{"the file is a link, which Claude Code does not write through"};
+  }
   return check_replaceable(place.file);
 }
 

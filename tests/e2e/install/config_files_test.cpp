@@ -137,6 +137,11 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_written_is_printed) {
   register_in(gemini, kDead);
   fs::permissions(gemini, fs::perms::owner_read);
   refused("read-only");
+
+  const auto odd = write_script(outside / "\xFF/codex", "echo codex-cli 0.177.4");
+  const auto done = install({"--client", "cursor", "--codex-bin", odd.string()});
+  BOOST_TEST(done.status.code == 1);
+  BOOST_TEST(has(done.output, "not UTF-8"));
 }
 
 BOOST_AUTO_TEST_CASE(the_servers_flags_go_into_the_entry_and_wake_no_ignored_one) {

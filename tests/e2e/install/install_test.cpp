@@ -67,6 +67,18 @@ BOOST_AUTO_TEST_CASE(local_and_project_registrations_change_in_their_own_scopes)
   BOOST_TEST(servers_in(settings).at("codex").at("args").as_array().empty());
 }
 
+BOOST_AUTO_TEST_CASE(the_entry_for_a_projects_file_that_is_a_link_is_printed) {
+  register_in(outside / "team.json", R"({"command": "codex", "args": ["mcp-server"]})");
+  const std::string before = file_text(outside / "team.json");
+  fs::create_symlink(outside / "team.json", project / ".mcp.json");
+  const auto done = install({"--client", "all", "--yes"});
+  BOOST_TEST(done.status.code == 1);
+  BOOST_TEST(has(done.output, "the file is a link"));
+  BOOST_TEST(json_object(done.output.substr(done.output.find("\n{"))).at("mcpServers") ==
+             only(json_object(R"({"command": "codex-mcp-shim", "args": []})")));
+  BOOST_TEST(file_text(outside / "team.json") == before);
+}
+
 BOOST_AUTO_TEST_CASE(members_that_claudes_command_would_drop_are_kept) {
   constexpr std::string_view kEntry = R"({"command": "codex", "args": ["-m", "old", "mcp-server"],
       "cwd": "/tmp", "disabled": true, "description": "Ask Ops first."})";
