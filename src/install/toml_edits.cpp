@@ -8,17 +8,18 @@
 namespace shim::install {
 namespace {
 
-/// A table's header, or a key with its value.
+/// A table's header, or a key with its value, which may be a member of an inline table.
 struct Statement {
   /// From the top of the file.
   KeyPath path;
-  /// How many of those keys the header above it gives. For a header, all of them.
+  /// How many of those keys the table around it gives. For a header, all of them.
   std::size_t table_depth = 0;
-  /// Its whole lines.
+  /// Its whole lines, or in an inline table, the member with the character that ends it.
   std::size_t begin = 0;
   std::size_t end = 0;
   std::size_t value = 0;
   std::size_t value_end = 0;
+  /// A comment above the statement does not count.
   std::size_t first_comment = std::string_view::npos;
 
   bool is_header() const { return table_depth == path.size(); }
@@ -50,15 +51,16 @@ KeyPath keys_of(std::string_view line) {
   return keys;
 }
 
-/// Finds the extent of the statement whose line starts at `begin`. A line may hold none.
-Statement scan_statement(std::string_view text, std::size_t begin) {
+/// Finds the extent of the statement from `begin` to one of the characters in `ends`. A line may
+/// hold none.
+Statement scan_statement(std::string_view text, std::size_t begin, std::string_view ends) {
   Statement found{.begin = begin};
   int depth = 0;
   std::size_t at = begin;
-  while (at < text.size() && (text[at] != '\n' || depth > 0)) {
+  while (at < text.size() && (depth > 0 || !contains(ends, text.substr(at, 1)))) {
     const char c = text[at];
     if (c == '#') {
-      found.first_comment = std::min(found.first_comment, at);
+      if (found.value_end != 0) found.first_comment = std::min(found.first_comment, at);
       at = std::min(text.find('\n', at), text.size());
       continue;
     }
@@ -66,27 +68,44 @@ Statement scan_statement(std::string_view text, std::size_t begin) {
     if (c == ']' || c == '}') --depth;
     if (c == '=' && found.value == 0) found.value = text.find_first_not_of(" \t", at + 1);
     at = c == '"' || c == '\'' ? toml_string_end(text, at) : at + 1;
-    if (c != ' ' && c != '\t' && c != '\r') found.value_end = at;
+    if (c != ' ' && c != '\t' && c != '\r' && c != '\n') found.value_end = at;
   }
   found.end = std::min(at + 1, text.size());
   return found;
+}
+
+/// Sets the path of a statement that stands in `table`.
+void set_path(Statement& one, std::string_view text, const KeyPath& table) {
+  one.path = table;
+  one.table_depth = table.size();
+  if (one.value == 0) return;
+  for (auto& key : keys_of(cat(text.substr(one.begin, one.value - one.begin), "0"))) {
+    one.path.push_back(std::move(key));
+  }
 }
 
 std::vector<Statement> statements_of(std::string_view text) {
   std::vector<Statement> all;
   KeyPath table;
   for (std::size_t at = text.starts_with(kByteOrderMark) ? 3 : 0; at < text.size();) {
-    Statement one = scan_statement(text, at);
+    Statement one = scan_statement(text, at, "\n");
     at = one.end;
     if (one.value_end == 0) continue;
     if (one.value == 0) table = keys_of(text.substr(one.begin, one.value_end - one.begin));
-    one.path = table;
-    one.table_depth = table.size();
-    if (one.value != 0) {
-      for (auto& key : keys_of(cat(text.substr(one.begin, one.value - one.begin), "0"))) {
-        one.path.push_back(std::move(key));
-      }
-    }
+    set_path(one, text, table);
+    all.push_back(std::move(one));
+  }
+  return all;
+}
+
+/// The members of the inline table that is the value of `holder`.
+std::vector<Statement> members_of(std::string_view text, const Statement& holder) {
+  std::vector<Statement> all;
+  for (std::size_t at = holder.value + 1; at < holder.value_end;) {
+    Statement one = scan_statement(text, text.find_first_not_of(" \t\r\n", at), ",}");
+    at = one.end;
+    if (one.value == 0) continue;
+    set_path(one, text, holder.path);
     all.push_back(std::move(one));
   }
   return all;
@@ -117,28 +136,54 @@ std::string inline_toml(const json::value& value) {
   return cat("{ ", join(parts, ", "), " }");
 }
 
-/// Writes the value of `holder` again, with `value` at `path` inside it; null removes that key.
-Result<std::string> rewrite_value(std::string_view text, const Statement& holder,
-                                  const KeyPath& path, const json::value& value) {
-  if (holder.first_comment < holder.value_end) return Error{cat(kCommentInTheWay)};
-  auto parsed =
-      codex::parse_toml(cat("v = ", text.substr(holder.value, holder.value_end - holder.value)));
-  if (!parsed) return parsed.error();
-  json::object* parent = &*parsed;
-  std::string_view key = "v";
-  for (std::size_t i = holder.path.size(); i < path.size(); key = path[i++]) {
-    json::value& child = (*parent)[key];
-    parent = child.is_object() ? &child.get_object() : &child.emplace_object();
+std::string replaced(std::string_view text, std::size_t begin, std::size_t end,
+                     std::string_view part) {
+  return cat(text.substr(0, begin), part, text.substr(end));
+}
+
+/// Sets `path`, which is the key of `holder` or lies in its inline table.
+Result<std::string> set_within(std::string_view text, const Statement& holder, const KeyPath& path,
+                               const json::value& value) {
+  if (holder.path == path || text[holder.value] != '{') {
+    if (holder.first_comment < holder.value_end) return Error{cat(kCommentInTheWay)};
+    return replaced(text, holder.value, holder.value_end, inline_toml(value));
   }
-  (*parent)[key] = value;
-  if (value.is_null()) parent->erase(key);
-  return cat(text.substr(0, holder.value), inline_toml(parsed->at("v")),
-             text.substr(holder.value_end));
+  const auto members = members_of(text, holder);
+  for (const auto& each : members) {
+    if (leads_to(each.path, path)) return set_within(text, each, path, value);
+  }
+  const std::size_t at = members.empty() ? holder.value + 1 : members.back().value_end;
+  return replaced(text, at, at,
+                  cat(members.empty() ? "" : ", ", dotted(path, holder.path.size()), " = ",
+                      inline_toml(value)));
+}
+
+/// Removes `path`, which lies in the inline table of `holder`.
+Result<std::string> remove_within(std::string_view text, const Statement& holder,
+                                  const KeyPath& path) {
+  if (text[holder.value] != '{') return std::string(text);
+  if (holder.first_comment < holder.value_end) return Error{cat(kCommentInTheWay)};
+  const auto members = members_of(text, holder);
+  for (auto one = members.begin(); one != members.end(); ++one) {
+    if (leads_to(path, one->path)) {
+      // One comma goes too: the member's own, or for the last member, the one before it.
+      const bool is_last = one + 1 == members.end();
+      const bool is_only = members.size() == 1;
+      const std::size_t begin = is_last && !is_only ? one[-1].value_end : one->begin;
+      const std::size_t end = is_only   ? holder.value_end - 1
+                              : is_last ? one->value_end
+                                        : one[1].begin;
+      // With dotted keys, an entry has several members.
+      return remove_from_toml(replaced(text, begin, end, ""), path);
+    }
+    if (leads_to(one->path, path)) return remove_within(text, *one, path);
+  }
+  return std::string(text);
 }
 
 std::string with_lines(std::string_view text, std::size_t at, std::string_view lines) {
   const bool in_mid_line = at > 0 && text[at - 1] != '\n';
-  return cat(text.substr(0, at), in_mid_line ? line_end_of(text) : "", lines, text.substr(at));
+  return replaced(text, at, at, cat(in_mid_line ? line_end_of(text) : "", lines));
 }
 
 }  // namespace
@@ -150,7 +195,7 @@ Result<std::string> set_in_toml(std::string_view text, const KeyPath& path,
   std::optional<Statement> sibling;
   for (const auto& each : statements_of(text)) {
     if (!each.is_header() && leads_to(each.path, path)) {
-      return rewrite_value(text, each, path, value);
+      return set_within(text, each, path, value);
     }
     if (leads_to(parent, each.path) && each.table_depth <= parent.size()) sibling = each;
   }
@@ -181,7 +226,7 @@ Result<std::string> remove_from_toml(std::string_view text, const KeyPath& path)
         out.resize(out.size() - line_end.size());
       }
     } else if (!each.is_header() && leads_to(each.path, path)) {
-      return rewrite_value(text, each, path, nullptr);
+      return remove_within(text, each, path);
     }
   }
   return cat(out, text.substr(kept));

@@ -74,8 +74,21 @@ BOOST_AUTO_TEST_CASE(toml_keeps_its_comments_and_its_form) {
   BOOST_TEST(toml("[s]\ncodex.command = 'old'", kNew) ==
              "[s]\ncodex.command = \"new\"\ncodex.args = []\n");
   BOOST_TEST(toml("[s]\ncodex = {args = ['x'], command = 'old'} # e\n", kNew) ==
-             "[s]\ncodex = { args = [], command = \"new\" } # e\n");
+             "[s]\ncodex = {args = [], command = \"new\"} # e\n");
   BOOST_TEST(toml("[s]\ncodex = {command = 'old'}\na = 1\n", "") == "[s]\na = 1\n");
+}
+
+BOOST_AUTO_TEST_CASE(an_inline_toml_table_keeps_its_order_and_its_spelling) {
+  BOOST_TEST(
+      toml("s = { z = {a='},'}, codex = { wait = 20.0, command = 'old', env.B = '1' }, a = 0x1 }",
+           R"({"wait": 20.0, "command": "new", "env": {"B": "1", "A": "2"}, "args": []})") ==
+      R"(s = { z = {a='},'}, codex = { wait = 20.0, command = "new", env.B = '1', env.A = "2", args = [] }, a = 0x1 })");
+  BOOST_TEST(toml("s.codex = {\n  # why\n  command = 'old', # how\n}\n", kNew) ==
+             "s.codex = {\n  # why\n  command = \"new\", args = [], # how\n}\n");
+  for (const char* text : {"s = {}", "s = { z = 2.0, a = 1_000 }", "s = {\r\n  a = 1,\r\n}"}) {
+    BOOST_TEST(toml(toml(text, kNew), "") == text);
+  }
+  BOOST_TEST(toml("s = { codex.a = 1, z = 2.0, codex.b = 2 }", "") == "s = { z = 2.0 }");
 }
 
 BOOST_AUTO_TEST_CASE(no_comment_is_lost) {
