@@ -15,6 +15,7 @@ int doctor(const CommandLine& line, const Options& options) {
   const diagnostics::DoctorOptions asked{.codex_bin = options.codex_bin,
                                          .isolated_home = options.isolated_home,
                                          .defaults = options.settings,
+                                         .ceiling = options.ceiling,
                                          .app_server_flags = options.app_server_flags,
                                          .directory = options.cwd};
   auto report = diagnostics::run_doctor(loop, asked);

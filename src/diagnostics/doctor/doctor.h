@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codex/config/ceiling.h"
 #include "codex/config/installation.h"
 #include "codex/config/isolated_home.h"
 #include "codex/config/settings.h"
@@ -12,6 +13,7 @@ struct DoctorOptions {
   std::optional<codex::IsolatedHome> isolated_home;
   /// What the launch flags set.
   codex::Settings defaults;
+  std::optional<codex::Ceiling> ceiling;
   std::vector<std::string> app_server_flags;
   /// The directory whose project settings count.
   std::filesystem::path directory;

@@ -71,6 +71,16 @@ Diagnoses diagnose_settings(const DoctorOptions& options, const codex::CodexConf
   Diagnosis sandbox_line = diagnose_setting("sandbox", flags.sandbox, mode, sandbox);
   Diagnosis approval_line =
       diagnose_setting("approval-policy", flags.approval, config.approval_policy, approval);
+  if (options.ceiling) {
+    if (approval_line.detail.starts_with("untrusted")) {
+      sandbox_line.detail = "read-only (an `untrusted` approval policy under --max-sandbox)";
+    } else if (!flags.sandbox && mode == protocol::SandboxMode::kDangerFullAccess) {
+      sandbox_line.detail = "workspace-write (lowered by --max-sandbox)";
+    } else if (!flags.sandbox && profile) {
+      sandbox_line.detail += ", as far as --max-sandbox allows";
+    }
+    approval_line.detail = "never (under --max-sandbox)";
+  }
   constexpr std::string_view kWithinPolicy = ", as far as the policy allows";
   if (policy.limits_sandbox()) sandbox_line.detail += kWithinPolicy;
   if (policy.allowed_approval_policies) approval_line.detail += kWithinPolicy;

@@ -65,6 +65,21 @@ BOOST_AUTO_TEST_CASE(the_defaults_that_it_reports_are_those_that_a_thread_gets) 
   }
 }
 
+BOOST_AUTO_TEST_CASE(what_it_reports_under_a_ceiling_is_what_a_thread_gets) {
+  configure("sandbox_mode = 'danger-full-access'");
+  for (const std::string policy : {"on-request", "untrusted"}) {
+    const std::vector<std::string> flags{"--max-sandbox", "workspace-write", "-a", policy};
+    std::vector<std::string> words = flags;
+    words.emplace_back("doctor");
+    BOOST_TEST(failures({.flags = words}) == "");
+    start({.flags = flags});
+    codex({{"prompt", "hello"}});
+    const std::string permissions = join(last_request().developer_messages, "\n");
+    BOOST_TEST(has(permissions, cat("`sandbox_mode` is `", split(told("sandbox"), ' ')[0], "`")));
+    BOOST_TEST(told("approval-policy").starts_with("never"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_missing_login_comes_with_its_command) {
   configure(kNeedsLogin);
   BOOST_TEST(failures({.flags = {"doctor"}}) == "");
