@@ -14,7 +14,7 @@ std::string identity_of(const Argument& argument) {
 }
 
 /// Keeps the word `mcp-server` only where it has flags to ignore, and says what it did.
-std::string settle_ignored_flags(Arguments& old, bool codex_flags_must_apply) {
+std::string keep_or_drop_ignored_flags(Arguments& old, bool codex_flags_must_apply) {
   const auto word = std::ranges::find(old, "", &Argument::name);
   if (word == old.end()) return {};
   Words ignored;
@@ -48,8 +48,8 @@ std::optional<std::string> value_of(const Arguments& arguments, std::string_view
 }
 
 MergedArguments merge_arguments(Arguments old, const Arguments& given) {
-  MergedArguments merged{
-      .note = settle_ignored_flags(old, std::ranges::any_of(given, &Argument::is_codex_flag))};
+  MergedArguments merged{.note = keep_or_drop_ignored_flags(
+                             old, std::ranges::any_of(given, &Argument::is_codex_flag))};
   // A new value takes the old one's position, so that a second run changes nothing.
   Arguments rest = given;
   const auto write = [&](const Argument& argument) {

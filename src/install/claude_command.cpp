@@ -60,7 +60,7 @@ Result<> change_with_claude(os::EventLoop& loop, const std::filesystem::path& cl
   if (change.old.members.empty()) return mcp.add(place, *change.members);
 
   // `claude mcp` cannot replace in one step. So the entry goes in under a spare name first: that
-  // proves that adding works, and keeps the arguments and environment whenever we may be stopped.
+  // proves that adding works, and keeps the arguments and environment if we are killed halfway.
   Place spare = place;
   spare.name += cat("-new-", os::random_token().substr(0, 6));
   auto done = mcp.add(spare, *change.members);

@@ -3,7 +3,8 @@
 #include "install/plan.h"
 #include "os/event_loop.h"
 
-// Changes Claude Code's entries through `claude mcp`, which takes turns with running sessions.
+// Changes Claude Code's entries through `claude mcp`, whose writes do not collide with those of a
+// running Claude Code.
 namespace shim::install {
 
 std::optional<std::filesystem::path> find_claude();

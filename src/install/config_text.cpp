@@ -103,8 +103,8 @@ Result<std::string> with_entry(Syntax syntax, std::string_view text, const KeyPa
   auto changed = entry ? write_changes(syntax, std::string(text), path, &old, json::value(*entry))
                        : remove(text, path);
   if (!changed) return changed;
-  // The parser has the last word. In TOML, a table can vanish with its last entry, so that is
-  // made again before the two are compared.
+  // The new text must parse to the expected config. In TOML, a table can vanish with its last
+  // entry, so that table is made again before the two are compared.
   auto actual = parse_config(syntax, *changed);
   const bool has_entry = actual && object_at(*actual, path) != nullptr;
   if (actual && !has_entry) put(*actual, path, std::nullopt);

@@ -87,7 +87,7 @@ Result<std::string> program_for(const Entry& old, const Request& request) {
                    "` from PATH, which lacks it. Put it on PATH, and run `install` again.")};
 }
 
-/// Hands on what this shell has and the client may lack.
+/// Adds this shell's CODEX_HOME and PATH where the server needs them and the client may lack them.
 void add_environment(Entry& entry, bool is_new, const std::filesystem::path& codex_path) {
   if (entry.place.is_shared() || entry.place.client->environment == Environment::kShell) return;
   // An old entry that has used the default home keeps it, since its threads are there.

@@ -42,8 +42,12 @@ void Entry::set_command(const Words& words) {
   }
 }
 
+const json::object* Entry::environment() const {
+  return object_at(members, {std::string(place.layout->environment_key)});
+}
+
 std::optional<std::string> Entry::variable(std::string_view name) const {
-  const auto* all = object_at(members, {std::string(place.layout->environment_key)});
+  const auto* all = environment();
   if (all == nullptr) return std::nullopt;
   for (const auto& each : *all) {
     if (os::variable_key(each.key()) == os::variable_key(name) && each.value().is_string()) {
@@ -70,7 +74,7 @@ std::string Entry::describe() const {
   for (const auto& word : masked(command())) shown.push_back(shell_word(word));
   if (shown.empty()) return "an entry with no command";
   Words names;
-  if (const auto* all = object_at(members, {std::string(place.layout->environment_key)})) {
+  if (const auto* all = environment()) {
     for (const auto& each : *all) names.emplace_back(each.key());
   }
   if (!names.empty()) shown.push_back(cat(" (environment: ", join(names, ", "), ")"));

@@ -42,6 +42,8 @@ struct Entry {
   Words command() const;
   void set_command(const Words& words);
 
+  /// The variables that the entry sets for the server, or null if it has no such table.
+  const json::object* environment() const;
   /// A variable that the entry sets for the server.
   std::optional<std::string> variable(std::string_view name) const;
   void set_variable(std::string_view name, std::string_view value);

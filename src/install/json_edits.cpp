@@ -30,7 +30,7 @@ std::size_t json_string_end(std::string_view text, std::size_t at) {
 
 std::string without_comments(std::string_view text) {
   std::string out(text);
-  if (text.starts_with(kByteOrderMark)) out.replace(0, 3, "   ");
+  if (text.starts_with(kByteOrderMark)) out.replace(0, kByteOrderMark.size(), "   ");
   for (std::size_t at = 0; at < text.size();) {
     std::size_t end = at + 1;
     const auto opener = text.substr(at, 2);
@@ -85,7 +85,7 @@ struct JsonPlace {
   std::optional<JsonMember> member;
 };
 
-JsonPlace follow(std::string_view plain, const KeyPath& path) {
+JsonPlace find_place(std::string_view plain, const KeyPath& path) {
   JsonPlace place{scan_object(plain, plain.find('{'))};
   for (;; ++place.depth) {
     place.member.reset();
@@ -178,7 +178,7 @@ Result<std::string> set_in_json(std::string_view text, const KeyPath& path,
     return set_in_json(cat(text, in_mid_line ? style.line_end : "", "{}", style.line_end), path,
                        value);
   }
-  const JsonPlace place = follow(plain, path);
+  const JsonPlace place = find_place(plain, path);
   json::value nested = value;
   for (std::size_t i = path.size() - 1; i > place.depth; --i) {
     json::object outer;
@@ -195,7 +195,7 @@ Result<std::string> set_in_json(std::string_view text, const KeyPath& path,
 }
 
 Result<std::string> remove_from_json(std::string_view text, const KeyPath& path) {
-  const JsonPlace place = follow(as_plain_json(text), path);
+  const JsonPlace place = find_place(as_plain_json(text), path);
   std::string out(text);
   if (!place.member || place.depth + 1 != path.size()) return out;
   const JsonMember& old = *place.member;

@@ -17,7 +17,7 @@ std::string heading(const Entry& entry, std::string_view sign) {
   return cat(entry.place.describe(), ":\n", line);
 }
 
-void leave(const Entry& entry, std::string_view why, Plan& plan) {
+void report_unchanged(const Entry& entry, std::string_view why, Plan& plan) {
   plan.text += cat(heading(entry, " "),
                    entry.members.empty() ? "  Not added: " : "  Not changed: ", why, "\n");
   plan.incomplete = true;
@@ -33,7 +33,7 @@ std::string edit_by_hand(const Entry& old, Entry wanted) {
     if (before == nullptr || *before != each.value()) changed[each.key()] = each.value();
   }
   const std::string key(old.place.layout->environment_key);
-  if (const auto* before = object_at(old.members, {key}); before && changed.contains(key)) {
+  if (const auto* before = old.environment(); before && changed.contains(key)) {
     for (const auto& each : *before) changed[key].as_object().erase(each.key());
   }
   return cat(old.members.empty() ? "Put this in the file yourself" : "Set these values yourself",
@@ -43,7 +43,7 @@ std::string edit_by_hand(const Entry& old, Entry wanted) {
 
 void plan_entry(const Entry& old, const Request& request, CodexVersions& versions, Plan& plan) {
   const auto converted = convert(old, request, versions);
-  if (!converted) return leave(old, converted.error().message, plan);
+  if (!converted) return report_unchanged(old, converted.error().message, plan);
   const Entry& wanted = converted->entry;
   if (wanted.members == old.members) {
     plan.text += cat(heading(old, " "), "  This is up to date.\n");
@@ -51,7 +51,7 @@ void plan_entry(const Entry& old, const Request& request, CodexVersions& version
   }
   Change change{old, wanted.members};
   if (const auto fit = check_change(change); !fit) {
-    return leave(old, cat(fit.error().message, ". ", edit_by_hand(old, wanted)), plan);
+    return report_unchanged(old, cat(fit.error().message, ". ", edit_by_hand(old, wanted)), plan);
   }
   plan.text += cat(heading(old, "-"), "  + ", wanted.describe(), "\n");
   for (const auto& note : converted->notes) plan.text += cat("  ", note, "\n");
@@ -67,7 +67,7 @@ std::string unreadable_text(const UnreadableFile& file) {
              ".\n");
 }
 
-/// `shown` is a file whose fault has been told already.
+/// Names each unreadable file but `shown`, whose fault the plan names already.
 void report_unreadable(const Registry& registry, const std::filesystem::path& shown, Plan& plan) {
   for (const auto& file : registry.unreadable) {
     if (!file.may_hold_entry || file.path == shown) continue;
@@ -100,8 +100,9 @@ void plan_install(const Registry& registry, const Request& request, CodexVersion
     } else if (command.server != ServerCommand::Server::kOther) {
       plan_entry(entry, request, versions, plan);
     } else if (add && entry.place.name == kServerName && is_users(entry.place) && is_absent) {
-      leave(entry, "another server has this name. Rename or remove it, and run `install` again.",
-            plan);
+      report_unchanged(
+          entry, "another server has this name. Rename or remove it, and run `install` again.",
+          plan);
       adds = false;
     } else if (add && entry.place.name == kServerName && !entry.place.folder.empty()) {
       plan.text += cat(heading(entry, " "), "  This is another server. In that project, it hides ",
@@ -133,7 +134,7 @@ void plan_uninstall(const Registry& registry, Plan& plan) {
     const auto fit = command.is_direct() ? check_change(change)
                                          : Error{cat("it runs through ", command.route_name())};
     if (!fit) {
-      leave(entry, cat(fit.error().message, ". Remove the entry by hand."), plan);
+      report_unchanged(entry, cat(fit.error().message, ". Remove the entry by hand."), plan);
       continue;
     }
     plan.text += heading(entry, "-");

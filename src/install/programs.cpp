@@ -35,7 +35,7 @@ std::optional<std::string> version_on_disk(const fs::path& program) {
     const std::string name = folder.filename().string();
     const std::string parent = folder.parent_path().filename().string();
     if (parent == "@openai") {
-      const auto text = read_config_file(folder / "package.json");
+      const auto text = read_config_text(folder / "package.json");
       const auto manifest = text ? parse_json(*text) : text.error();
       return std::optional<std::string>(manifest ? string_member(*manifest, "version")
                                                  : std::nullopt);

@@ -29,7 +29,9 @@ bool is_path(std::string_view name);
 /// `name` is a path, or is looked for on the PATH that the server of `entry` would have.
 FoundProgram find_program(const Entry& entry, std::string_view name);
 
-/// The Codex that this program would run as the server of `entry`, given that name for it or none.
+/// The Codex that this program would run as the server of `entry`. `name` is what the entry gives
+/// as
+/// --codex-bin or CODEX_BIN.
 FoundProgram find_codex(const Entry& entry, const std::optional<std::string>& name);
 
 /// The text of a file that is small enough to be a script; otherwise empty.
@@ -50,7 +52,7 @@ public:
   /// package's files, and has no version if those give none.
   Result<std::optional<std::string>> of(const std::filesystem::path& program);
 
-  /// The same, but it fails for a Codex that is too old, too.
+  /// Like `of`, but it also fails for a Codex that is too old.
   Result<std::optional<std::string>> of_usable(const std::filesystem::path& program);
 
 private:

@@ -80,7 +80,7 @@ void add_entries(const json::object& config, Place place, Registry& registry) {
 }
 
 void add_file(Place place, Registry& registry) {
-  const auto text = read_config_file(place.file);
+  const auto text = read_config_text(place.file);
   const auto config = text ? parse_config(place.client->syntax, *text) : text.error();
   if (!config) {
     const bool may_hold_entry = !text || contains(*text, "mcp-server") ||
@@ -111,8 +111,8 @@ Registry read_registry(const Client& client, const fs::path& directory) {
     if (seen.insert(os::real_path(place.file)).second) add_file(place, registry);
   };
   add(registry.new_place);
-  // A variable may name a file of this repository, which others share. One that holds the main
-  // file too is the user's own.
+  // A variable may name a file of this repository, which others share. A repository that also
+  // holds the main file, as one of dotfiles does, counts as the user's own.
   const auto repository = git::find_repository(directory);
   const auto in_repository = [&](const fs::path& file) {
     const auto holder = git::find_repository(file.parent_path());
@@ -137,7 +137,7 @@ Registry read_registry(const Client& client, const fs::path& directory) {
   return registry;
 }
 
-Result<std::string> read_config_file(const fs::path& path) {
+Result<std::string> read_config_text(const fs::path& path) {
   if (!os::path_exists(path)) return std::string();
   std::error_code ignored;
   // A repository can hold a link to a device that never ends.
@@ -146,7 +146,7 @@ Result<std::string> read_config_file(const fs::path& path) {
 }
 
 std::optional<json::object> read_entry(const Place& place) {
-  const auto text = read_config_file(place.file);
+  const auto text = read_config_text(place.file);
   const auto config = text ? parse_config(place.client->syntax, *text) : text.error();
   const auto* found = config ? object_at(*config, place.keys()) : nullptr;
   return found == nullptr ? std::nullopt : std::optional(*found);

@@ -27,7 +27,7 @@ struct Registry {
 Registry read_registry(const Client& client, const std::filesystem::path& directory);
 
 /// A file that does not exist is empty.
-Result<std::string> read_config_file(const std::filesystem::path& path);
+Result<std::string> read_config_text(const std::filesystem::path& path);
 
 /// What the file holds at `place` now.
 std::optional<json::object> read_entry(const Place& place);

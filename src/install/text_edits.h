@@ -15,7 +15,7 @@ inline std::string_view line_end_of(std::string_view text) {
 /// `text` with spaces for its byte order mark, comments and trailing commas. No byte moves.
 std::string as_plain_json(std::string_view text);
 
-/// These two make the objects that are missing on the way to `path`.
+/// The two `set` functions make the objects that are missing on the way to `path`.
 Result<std::string> set_in_json(std::string_view text, const KeyPath& path,
                                 const json::value& value);
 Result<std::string> set_in_toml(std::string_view text, const KeyPath& path,

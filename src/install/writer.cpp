@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// The file's new text. It is read afresh, since the client may have written to it meanwhile.
 Result<std::string> changed_text(const Change& change) {
   const Place& place = change.old.place;
-  const auto text = read_config_file(place.file);
+  const auto text = read_config_text(place.file);
   if (!text) return text.error();
   return with_entry(place.client->syntax, *text, place.keys(), change.members);
 }
@@ -83,7 +83,7 @@ Result<> check_change(const Change& change) {
 
 Result<fs::path> back_up(const Place& place) {
   if (!os::path_exists(place.file)) return fs::path();
-  const auto text = read_config_file(place.file);
+  const auto text = read_config_text(place.file);
   if (!text) return text.error();
   // Beside a project's file, a copy could be committed with its secrets.
   auto copy = codex::state_folder(codex::main_home()) / "backups" /

@@ -7,7 +7,7 @@
 // comments or settings, or cannot set the time limit.
 namespace shim::install {
 
-/// Fails if the change could not be made with the rest of its file kept as it is.
+/// Fails if the file cannot be written, or if the change would alter the rest of it.
 Result<> check_change(const Change& change);
 
 /// Saves a private copy of the file, and gives its path; empty if there is no such file yet.
