@@ -25,7 +25,8 @@ int run_schema_check(const CommandLine& line, const Options& options) {
       {.json = line.has("json"), .strict = line.has("strict")});
 }
 
-/// Our input closes when the server ends, however it ends.
+/// The drift monitor's check. It gives up when its input closes, which means that the server has
+/// ended.
 int check_for_server(const CommandLine& /*line*/, const Options& options) {
   os::lower_priority();
   os::EventLoop loop;

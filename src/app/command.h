@@ -6,8 +6,6 @@
 
 namespace shim::app {
 
-inline constexpr int kWrongUsage = 2;
-
 /// One thing that the program can be asked to do. Each is defined in a file of its own, and listed
 /// in program.cpp.
 struct Command {
@@ -15,16 +13,13 @@ struct Command {
   std::string_view name;
   /// What may follow the name, for --help.
   std::string_view usage;
-  /// Empty keeps it out of --help.
+  /// What the command does. A command with no such text is left out of --help.
   std::string_view about;
   Flags flags;
   std::size_t most_operands = 0;
   /// Gives the exit code. `options` holds what `line` says of the flags in options.h.
   int (*run)(const CommandLine& line, const Options& options) = nullptr;
 };
-
-/// Says what is wrong on stderr, and gives kWrongUsage.
-int wrong_usage(std::string_view problem);
 
 Command serve_command();
 Command install_command();

@@ -6,7 +6,7 @@
 // Turns the server's flag tables into what the install layer works with.
 namespace shim::app {
 
-/// An `install::ArgumentReader`.
+/// Splits an entry's arguments, as an `install::ArgumentReader`.
 Result<install::Arguments> read_entry_arguments(const Words& words);
 
 /// The server's flags in `line`, without --codex-bin, as they must be written for a server that

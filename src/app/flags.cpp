@@ -7,6 +7,12 @@ Flags codex_flags() {
            "The Codex to run. Default: CODEX_BIN, else `codex` on PATH, else the desktop app's"}};
 }
 
+Flag isolated_home_flag() {
+  return {"isolated-home", "", "DIR",
+          "Keep threads and the login in a Codex home of their own, apart from your history",
+          codex::IsolatedHome::kDefaultFolder};
+}
+
 Flags server_flags() {
   return {
       {"tools", "", "LIST",
@@ -14,9 +20,7 @@ Flags server_flags() {
       {"max-sandbox", "", "MODE", "read-only or workspace-write: no call can get a wider sandbox"},
       {"root", "", "DIR",
        "With --max-sandbox workspace-write, one more folder that may be written"},
-      {"isolated-home", "", "DIR",
-       "Keep threads and the login in a Codex home of their own, apart from your history",
-       codex::IsolatedHome::kDefaultFolder},
+      isolated_home_flag(),
       {"exclude-mcp", "", "NAME", "Leave this MCP server out of the isolated home's threads"},
       {"no-events", "", "", "Send no codex/event notifications"},
       {"id-in-text", "", "",

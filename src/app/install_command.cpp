@@ -3,6 +3,7 @@
 
 #include "app/command.h"
 #include "app/entry_arguments.h"
+#include "app/output.h"
 #include "base/log.h"
 #include "base/scrub.h"
 #include "base/text.h"
@@ -17,16 +18,6 @@ namespace {
 
 constexpr std::string_view kAllClients = "all";
 constexpr std::string_view kPrintedEntry = "json";
-
-template <class... Pieces>
-void tell(const Pieces&... pieces) {
-  os::write_stream(os::Stream::kOutput, cat(pieces...));
-}
-
-int give_up(std::string_view why) {
-  log(why);
-  return 1;
-}
 
 std::string client_names() {
   Words names;
@@ -47,14 +38,14 @@ Result<std::string> chosen_client(const CommandLine& line, std::string_view fall
 }
 
 bool user_agrees() {
-  tell("Go ahead? [y/N] ");
+  print("Go ahead? [y/N] ");
   std::string answer;
   for (char c = 0; answer.size() < 100 && os::read_input(&c, 1) == 1 && c != '\n';) answer += c;
   answer = lower(trim(answer));
   return answer == "y" || answer == "yes";
 }
 
-/// Says whether every change was made.
+/// Copies each file once, makes the changes, and says whether all of them were made.
 bool make_changes(os::EventLoop& loop, const std::vector<install::Change>& changes) {
   std::set<std::filesystem::path> copied;
   const auto make = [&](const install::Change& change) -> Result<> {
@@ -63,7 +54,8 @@ bool make_changes(os::EventLoop& loop, const std::vector<install::Change>& chang
       const auto copy = install::back_up(place);
       if (!copy) return copy.error();
       copied.insert(place.file);
-      if (!copy->empty()) tell("A copy of ", place.file.string(), " is ", copy->string(), ".\n");
+      if (!copy->empty())
+        print(cat("A copy of ", place.file.string(), " is ", copy->string(), ".\n"));
     }
     return install::make_change(loop, change);
   };
@@ -71,8 +63,8 @@ bool make_changes(os::EventLoop& loop, const std::vector<install::Change>& chang
   for (const auto& change : changes) {
     const install::Place& place = change.old.place;
     if (const auto made = make(change)) {
-      tell(change.members ? "Registered " : "Removed ", place.describe(), ". Restart ",
-           place.client->title, ".\n");
+      print(cat(change.members ? "Registered " : "Removed ", place.describe(), ". Restart ",
+                place.client->title, ".\n"));
     } else {
       log(place.describe(), ": ", made.error().message);
       all_made = false;
@@ -82,25 +74,25 @@ bool make_changes(os::EventLoop& loop, const std::vector<install::Change>& chang
 }
 
 int carry_out(os::EventLoop& loop, const CommandLine& line, const install::Plan& plan) {
-  tell(plan.text);
+  print(plan.text);
   const bool replaces = std::ranges::any_of(
       plan.changes, [](const install::Change& change) { return !change.old.members.empty(); });
   if (line.has("dry-run")) {
-    tell("Nothing was changed: this was a dry run.\n");
+    print("Nothing was changed: this was a dry run.\n");
   } else if (replaces && !line.has("yes") && !user_agrees()) {
-    return give_up("nothing was changed. In a script, pass --yes.");
+    return fail("nothing was changed. In a script, pass --yes.");
   } else if (!make_changes(loop, plan.changes)) {
     return 1;
   }
-  return plan.incomplete ? give_up("some of the work is left to you, as said above.") : 0;
+  return plan.incomplete ? fail("some of the work is left to you, as said above.") : 0;
 }
 
 int print_entry(const install::Request& request, install::CodexVersions& versions) {
   const install::Client& client = install::generic_client();
   const install::Place place{.client = &client, .layout = &client.layouts.front()};
   const auto converted = install::convert({place}, request, versions);
-  if (!converted) return give_up(converted.error().message);
-  tell(install::entry_text(client.syntax, place.keys(), converted->entry.members));
+  if (!converted) return fail(converted.error().message);
+  print(install::entry_text(client.syntax, place.keys(), converted->entry.members));
   return 0;
 }
 
@@ -111,7 +103,7 @@ int run_install(const CommandLine& line, const Options& options) {
   install::CodexVersions versions(loop, options.codex_bin);
   const install::Request request{arguments_to_install(line, options),
                                  options.codex_bin || os::env("CODEX_BIN"), read_entry_arguments};
-  if (request.codex_is_named && !versions.own()) return give_up(versions.own().error().message);
+  if (request.codex_is_named && !versions.own()) return fail(versions.own().error().message);
   if (contains(os::own_executable().string(), "_npx")) {
     log("warning: this copy is in npx's cache, which npm may clear. Use `npm install -g`.");
   }

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "app/command.h"
-#include "app/services.h"
+#include "app/output.h"
 #include "base/log.h"
 #include "base/scrub.h"
 #include "jobs/client/change_client.h"
@@ -10,9 +10,9 @@
 #include "jobs/client/lookup.h"
 #include "jobs/client/report.h"
 #include "jobs/client/terminal_text.h"
+#include "os/await.h"
 #include "os/files.h"
 #include "os/streams.h"
-#include "os/system.h"
 #include "tools/jobs/job_tools.h"
 
 namespace shim::app {
@@ -24,7 +24,7 @@ using jobs::Job;
 class JobsCommand {
 public:
   JobsCommand(const CommandLine& line, const Options& options)
-      : client_(loop_, runner_options(loop_, options).defaults.home),
+      : client_(loop_, options.home()),
         changes_(loop_, client_.store()),
         all_(line.has("all")),
         json_(line.has("json")),
@@ -51,21 +51,22 @@ public:
   int show(const std::string& id) { return print_job(store().read(id), true); }
 
   int cancel(const std::string& id) {
-    const auto job = await<Job>([&](auto done) { client_.cancel(id, done); });
-    if (!job) return fail(job.error());
+    const auto job = os::await<Result<Job>>(loop_, [&](auto done) { client_.cancel(id, done); });
+    if (!job) return fail(job.error().message);
     return print(json_ ? to_pretty_json(jobs::status_report(*job))
                        : cat(id, "  ", name_of(job->state), "\n"));
   }
 
   int wait(const std::string& id) {
-    const auto job = await<Job>([&](auto done) { client_.await_end(id, kForEver, done); });
+    const auto job =
+        os::await<Result<Job>>(loop_, [&](auto done) { client_.await_end(id, kForEver, done); });
     return print_job(job, false) == 0 ? exit_code_of(job->state) : 1;
   }
 
   int watch(const std::string& id) {
     auto job = store().read(id);
-    if (!job) return fail(job.error());
-    const bool colour = os::is_terminal(os::Stream::kOutput) && !os::env("NO_COLOR");
+    if (!job) return fail(job.error().message);
+    const bool colour = prints_in_colour();
     if (!json_) print(cat(id, "  ", job->title, "\n"));
     jobs::TranscriptReader reader(store().files(id).transcript());
     bool has_entries = false;
@@ -80,9 +81,9 @@ public:
     };
     while (job && !job->ended()) {
       if (!print_new()) return 1;
-      job = await<Job>([&](auto done) { client_.await_end(id, 200ms, done); });
+      job = os::await<Result<Job>>(loop_, [&](auto done) { client_.await_end(id, 200ms, done); });
     }
-    if (!job) return fail(job.error());
+    if (!job) return fail(job.error().message);
     print_new();
     // A job of format 1 has only the tail of its transcript, with no times.
     if (!has_entries && !json_) print(cat(join(job->transcript, "\n"), "\n"));
@@ -94,19 +95,19 @@ public:
 
   int diff(const std::string& id) {
     auto job = store().read(id);
-    if (!job) return fail(job.error());
+    if (!job) return fail(job.error().message);
     if (!job->ended())
       return fail(
-          {cat("The job is still ", name_of(job->state), ". Its diff is saved when it ends.")});
+          cat("The job is still ", name_of(job->state), ". Its diff is saved when it ends."));
     const auto saved = output_of(*job).diff;
     if (!saved)
       return fail(
-          {"No diff was saved for this job. A job needs a git repository for that, and the right "
-           "to write."});
+          "No diff was saved for this job. A job needs a git repository for that, and the right "
+          "to write.");
     if (json_) return print(to_pretty_json(jobs::change_report(id, "diff", *saved)));
     for (const auto& warning : saved->warnings) log(warning);
     const auto patch = saved->patch_file ? os::read_file(*saved->patch_file) : std::string();
-    if (!patch) return fail(patch.error());
+    if (!patch) return fail(patch.error().message);
     // The model wrote these lines, so they must not drive a terminal. A pipe gets the exact bytes.
     return print(os::is_terminal(os::Stream::kOutput) ? without_ansi(*patch) : *patch);
   }
@@ -130,36 +131,20 @@ private:
     return after_done == 0 ? 0 : kWrongUsage + after_done;
   }
 
-  static int print(std::string_view text) {
-    return os::write_stream(os::Stream::kOutput, text) ? 0 : 1;
-  }
-
-  static int fail(const Error& error) {
-    log(error.message);
-    return 1;
-  }
-
   jobs::JobStore& store() { return client_.store(); }
-
-  /// Runs the loop until the callback that `begin` is given has been called.
-  template <class T, class Begin>
-  Result<T> await(Begin begin) {
-    std::optional<Result<T>> answer;
-    begin([&](Result<T> result) { answer = std::move(result); });
-    loop_.run_until([&] { return answer.has_value(); });
-    return std::move(*answer);
-  }
 
   int change(const std::string& id, jobs::ChangeAction action, std::string_view name,
              std::string_view verb) {
-    const auto diff = await<jobs::Diff>([&](auto done) { changes_.act(id, action, done); });
-    if (!diff) return fail(diff.error());
+    const auto diff =
+        os::await<Result<jobs::Diff>>(loop_, [&](auto done) { changes_.act(id, action, done); });
+    if (!diff) return fail(diff.error().message);
     if (json_) return print(to_pretty_json(jobs::change_report(id, name, *diff)));
     return print(verb.empty() ? "Removed the worktree.\n" : jobs::change_text(verb, *diff));
   }
 
   jobs::JobOutput output_of(Job& job) {
-    await<bool>([&](auto done) { changes_.save_if_needed(job, [done] { done(true); }); });
+    os::await<bool>(loop_,
+                    [&](auto done) { changes_.save_if_needed(job, [done] { done(true); }); });
     auto output = store().output_of(job);
     return output ? std::move(*output) : jobs::JobOutput();
   }
@@ -170,7 +155,7 @@ private:
   }
 
   int print_job(Result<Job> job, bool with_transcript) {
-    if (!job) return fail(job.error());
+    if (!job) return fail(job.error().message);
     const auto output = output_of(*job);
     return print(json_ ? to_pretty_json(report_of(*job, output))
                        : jobs::job_page(*job, output, with_transcript));
@@ -219,29 +204,21 @@ int run_jobs(const CommandLine& line, const Options& options) {
   } else if (const auto ids = command.listed_ids(); !ids.empty()) {
     id = ids.back();
   }
-  if (id) return (command.*action->run)(*id);
-  log(id.error().message);
-  return 1;
-}
-
-Flags flags_of_jobs() {
-  Flags flags{{"all", "", "", "List the jobs of every directory"},
-              {"cd", "C", "DIR", "List the jobs of this directory"},
-              {"json", "", "", "Print JSON, as the tools give it"}};
-  for (const auto& flag : server_flags()) {
-    if (flag.name == "isolated-home") flags.push_back(flag);
-  }
-  return flags;
+  return id ? (command.*action->run)(*id) : fail(id.error().message);
 }
 
 }  // namespace
 
 Command jobs_command() {
+  const Flags own{{"all", "", "", "List the jobs of every directory"},
+                  {"cd", "C", "DIR", "List the jobs of this directory"},
+                  {"json", "", "", "Print JSON, as the tools give it"},
+                  isolated_home_flag()};
   return {
       .name = "jobs",
       .usage = "[list | show | watch | wait | cancel | diff | apply | undo | discard] [ID] [FLAGS]",
       .about = "List this project's background jobs, or act on one. The start of an id is enough",
-      .flags = flags_of_jobs(),
+      .flags = own,
       .most_operands = 2,
       .run = run_jobs};
 }

@@ -6,7 +6,8 @@
 namespace shim::app {
 namespace {
 
-/// Gives their names alone, since a value may be a secret.
+/// Removes these flags from `line`, and gives the names of those that it had. It gives no values,
+/// since a value may be a secret.
 Words take_flags(CommandLine& line, const Flags& flags) {
   Words names;
   for (const auto& flag : flags) {

@@ -6,8 +6,8 @@
 #include "app/command_line.h"
 
 // `[FLAGS] mcp-server [FLAGS]`: a registration of the removed server with only its command changed.
-// That server took Codex's global flags and ignored them. Waking them would bring back stale models
-// and full access that nobody has asked for since.
+// That server took Codex's global flags and ignored them. Applying them would bring back stale
+// models and full access that nobody has asked for since.
 namespace shim::app {
 
 inline constexpr std::string_view kOldFormWord = "mcp-server";

@@ -137,7 +137,8 @@ Result<Settings> read_overrides(const CommandLine& line, const std::filesystem::
         masked == *one ? Words{"-c", assignment} : codex::override_flags(by_dotted_name(masked));
     app_server_flags.insert(app_server_flags.end(), flags.begin(), flags.end());
   }
-  // app-server would look for files in its home. A relative writable root means each thread's own.
+  // app-server would resolve a relative path from its home, so paths are made absolute. Writable
+  // roots are not, since a relative one starts at each thread's own directory.
   json::object paths = codex::absolute_paths(all, cwd);
   paths.erase(codex::kWritableRootsSetting);
   std::ranges::move(codex::override_flags(paths), std::back_inserter(app_server_flags));
@@ -146,6 +147,10 @@ Result<Settings> read_overrides(const CommandLine& line, const std::filesystem::
 }
 
 }  // namespace
+
+std::filesystem::path Options::home() const {
+  return isolated_home ? isolated_home->folder : codex::main_home();
+}
 
 Result<Options> read_options(const CommandLine& line) {
   Options options{.codex_bin = line.last("codex-bin"),

@@ -29,19 +29,24 @@ struct Options {
   std::filesystem::path cwd;
   /// The defaults for calls.
   codex::Settings settings;
-  /// Set if they come partly from a profile, which may change.
+  /// Reads `settings` again. It is set only if they come partly from a profile, which may change.
   std::function<Result<codex::Settings>()> reread_settings;
   std::optional<codex::Ceiling> ceiling;
-  /// For `codex app-server` itself.
+  /// The flags to start `codex app-server` with.
   Words app_server_flags;
-  /// The flags that all this was read from, for a process that must come to the same.
+  /// The flags that all this was read from, for a job's worker to read again.
   std::vector<CommandLine::Given> given;
+
+  /// The Codex home that holds the threads and our records.
+  std::filesystem::path home() const;
 };
 
-/// Which Codex to run: for every command that runs one.
+/// The flag that says which Codex to run, for every command that runs one.
 Flags codex_flags();
 
-/// The rest of those that take effect in both forms.
+Flag isolated_home_flag();
+
+/// The server's own flags, which take effect with and without the word `mcp-server`.
 Flags server_flags();
 
 /// Those of Codex's flags that set defaults for calls.
@@ -50,7 +55,7 @@ Flags default_flags();
 /// The rest of Codex's global flags, which an old registration may hold.
 Flags foreign_flags();
 
-/// Reads whichever of these flags `line` has.
+/// Reads those flags of `line` that the functions above declare, and ignores any other.
 Result<Options> read_options(const CommandLine& line);
 
 }  // namespace shim::app

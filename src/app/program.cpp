@@ -4,6 +4,7 @@
 
 #include "app/command.h"
 #include "app/old_form.h"
+#include "app/output.h"
 #include "base/log.h"
 #include "base/suggestion.h"
 #include "base/utf8.h"
@@ -16,7 +17,7 @@
 namespace shim::app {
 namespace {
 
-/// Serving comes first.
+/// The first is the command that serves, which has no name.
 std::vector<Command> all_commands() {
   return {
       serve_command(),   install_command(),      uninstall_command(),        smoke_command(),
@@ -28,8 +29,6 @@ std::vector<Command> all_commands() {
 Flags general_flags() {
   return {{"help", "h", "", "Show this help"}, {"version", "V", "", "Show the version"}};
 }
-
-int print(const std::string& text) { return os::write_stream(os::Stream::kOutput, text) ? 0 : 1; }
 
 std::string usage_of(const Command& command) {
   return cat("  ", kProgramName, command.name.empty() ? "" : " ", command.name, " ", command.usage,
@@ -68,7 +67,8 @@ int hand_to_codex(const Words& words) {
   return kNotFound;
 }
 
-/// One who has dropped the word `mcp-server` may have kept a flag that only it takes.
+/// Explains a wrong flag. A user who has dropped the word `mcp-server` may have kept one of Codex's
+/// flags, which only that form accepts.
 std::string why_not_served(const Flags& flags, const Words& words, const Error& error) {
   const auto line = parse_command_line(flags + foreign_flags(), words);
   for (const auto& flag : foreign_flags()) {
@@ -103,11 +103,6 @@ int run_command(const Command& command, const Words& words, bool old_form) {
 
 }  // namespace
 
-int wrong_usage(std::string_view problem) {
-  log(problem, "\nSee `", kProgramName, " --help`.");
-  return kWrongUsage;
-}
-
 int run_program(std::vector<std::string> arguments) {
   const bool named_codex =
       !arguments.empty() && std::filesystem::path(arguments.front()).stem() == "codex";
@@ -134,7 +129,7 @@ int run_program(std::vector<std::string> arguments) {
   std::vector<std::string_view> names{kOldFormWord};
   for (const auto& command : commands) {
     if (command.name == name) {
-      // Doctor takes a registration's arguments as they stand.
+      // `doctor` accepts an entry's arguments as they stand, with the word `mcp-server`.
       const bool old_form = name == "doctor" && std::erase(words, kOldFormWord) > 0;
       return run_command(command, words, old_form);
     }

@@ -9,7 +9,6 @@ namespace shim::app {
 namespace {
 
 void isolate(codex::TurnRunner::Options& runner, const codex::IsolatedHome& home) {
-  runner.defaults.home = home.folder;
   runner.defaults.isolated_home = home;
   runner.codex.home = home.folder;
   runner.codex.locate = [home, locate = runner.codex.locate] {
@@ -22,7 +21,7 @@ void isolate(codex::TurnRunner::Options& runner, const codex::IsolatedHome& home
 
 codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& options) {
   codex::TurnRunner::Options runner;
-  runner.defaults = {.home = codex::main_home(),
+  runner.defaults = {.home = options.home(),
                      .cwd = options.cwd,
                      .settings = options.settings,
                      .reread_settings = options.reread_settings,
@@ -30,7 +29,8 @@ codex::TurnRunner::Options runner_options(os::EventLoop& loop, const Options& op
   runner.codex.locate = [flag = options.codex_bin] { return codex::locate_codex(flag); };
   runner.codex.launcher = [&loop](const os::Command& command, os::Child::Handlers handlers) {
     codex::CommandSessions::end_on_stop_signals();
-    // As npm's launcher does, which we skip. Codex runs out at macOS's default of 256.
+    // We bypass npm's launcher, which would raise the limit on open files. macOS's default of 256
+    // is too low for Codex.
     os::raise_file_limit();
     return os::start_child(loop, command, std::move(handlers));
   };

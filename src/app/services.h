@@ -25,8 +25,8 @@ public:
   const Options& options() const { return options_; }
   codex::TurnRunner& runner();
 
-  /// Tells the drift monitor that this tool is in use.
-  void serve(const std::string& tool) {
+  /// Has the drift monitor warn of changes that affect this tool.
+  void watch_drift_for(const std::string& tool) {
     if (drift_monitor_) drift_monitor_->served_tools.insert(tool);
   }
 

@@ -1,10 +1,10 @@
 #include <charconv>
 
 #include "app/command.h"
+#include "app/output.h"
 #include "app/services.h"
 #include "base/log.h"
 #include "base/scrub.h"
-#include "os/streams.h"
 #include "threads/catalog.h"
 #include "threads/output.h"
 
@@ -69,24 +69,21 @@ int run_threads(const CommandLine& line, const Options& options) {
     if (!id) return id.error();
     return (action == "show" ? show_thread : release_thread)(catalog, *id, line.has("json"));
   }();
-  if (!output) log(output.error().message);
-  return output && os::write_stream(os::Stream::kOutput, *output) ? 0 : 1;
+  return output ? print(*output) : fail(output.error().message);
 }
 
 }  // namespace
 
 Command threads_command() {
-  Flags flags{{"all", "", "", "List the threads of every directory"},
-              {"cd", "C", "DIR", "List the threads of this directory"},
-              {"limit", "", "N", "List at most this many threads. Default: 50"},
-              {"json", "", "", "Print JSON"}};
-  for (const auto& flag : server_flags()) {
-    if (flag.name == "isolated-home") flags.push_back(flag);
-  }
+  const Flags own{{"all", "", "", "List the threads of every directory"},
+                  {"cd", "C", "DIR", "List the threads of this directory"},
+                  {"limit", "", "N", "List at most this many threads. Default: 50"},
+                  {"json", "", "", "Print JSON"},
+                  isolated_home_flag()};
   return {.name = "threads",
           .usage = "[list | show ID | release ID] [FLAGS]",
           .about = "List this directory's threads, show one, or have its server let go of it",
-          .flags = flags + codex_flags(),
+          .flags = own + codex_flags(),
           .most_operands = 2,
           .run = run_threads};
 }

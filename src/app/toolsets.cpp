@@ -39,9 +39,8 @@ std::vector<mcp::Tool> make_jobs(Services& services) {
 }
 
 std::vector<mcp::Tool> make_opencode(Services& services) {
-  const auto home = runner_options(services.loop(), services.options()).defaults.home;
   return tools::opencode::opencode_tools(services.loop(), services.options().cwd,
-                                         codex::state_folder(home));
+                                         codex::state_folder(services.options().home()));
 }
 
 constexpr std::array kToolsets{
@@ -96,7 +95,7 @@ std::vector<mcp::Tool> chosen_tools(Services& services) {
     }
   }
   for (auto& tool : all) {
-    services.serve(std::string(tool.name));
+    services.watch_drift_for(std::string(tool.name));
     if (is_read_only_under(services.options().ceiling, tool.name)) tool.read_only = true;
   }
   return all;

@@ -1,8 +1,9 @@
 #include "app/worker_command.h"
 
 #include "app/command.h"
+#include "app/output.h"
 #include "app/services.h"
-#include "base/log.h"
+#include "base/text.h"
 #include "jobs/changes/change_log.h"
 #include "jobs/worker/request.h"
 #include "jobs/worker/worker.h"
@@ -53,10 +54,7 @@ int work(const CommandLine& line, const Options& /*own*/) {
   os::EventLoop loop;
   jobs::JobStore store(line.operands[0]);
   const auto taken = jobs::Worker::take_over(loop, store, *id);
-  if (!taken) {
-    log(taken.error().message);
-    return 1;
-  }
+  if (!taken) return fail(taken.error().message);
   jobs::Worker& worker = **taken;
   auto options = server_options(worker.spec());
   if (!options) {
@@ -68,7 +66,7 @@ int work(const CommandLine& line, const Options& /*own*/) {
   allow_worktree(loop, worker, store, *options);
   Services services(loop, *options, Services::Role::kJobWorker);
   codex::TurnRunner& runner = services.runner();
-  services.serve(worker.spec().objective ? "codex_implement" : "codex_start");
+  services.watch_drift_for(worker.spec().objective ? "codex_implement" : "codex_start");
   worker.run(
       runner, [&] { return codex_command(loop, *options); }, options->max_jobs);
   loop.run_until([&] { return worker.over(); });

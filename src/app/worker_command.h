@@ -5,7 +5,7 @@
 
 namespace shim::app {
 
-/// How a server with these options starts job workers that have the same.
+/// The command and the flags that start a job's worker with these same options.
 tools::jobs::WorkerLaunch worker_launch(const Options& options);
 
 }  // namespace shim::app
