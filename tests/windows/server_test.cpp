@@ -38,7 +38,7 @@ struct ServerFixture : WindowsFixture {
 
   McpClient& start() {
     McpClient& server = servers.emplace_back(loop);
-    server.patience = 180s;
+    server.timeout = 180s;
     must(server.start(command));
     must(server.initialize());
     return server;

@@ -75,6 +75,37 @@ Diagnosis diagnose_home(const fs::path& home, bool isolated) {
                            shell::make_folder(home));
 }
 
+/// Asks Codex whether `home` has a login.
+Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
+                         const fs::path& home) {
+  const std::string remedy = login_command(codex, home);
+  if (!os::is_folder(home)) return Diagnosis::failed("login", kNoLogin, remedy);
+  const auto said = ask_codex(loop, codex, home, {"login", "status"});
+  if (!said) return Diagnosis::failed("login", said.error().message, remedy);
+  if (!said->status.success()) return Diagnosis::failed("login", last_line(*said), remedy);
+  // Codex's own message shows part of the key, so it is not passed on.
+  const std::string words = said->output + said->error_output;
+  return Diagnosis::ok("login", contains(words, "API key")   ? "logged in with an API key"
+                                : contains(words, "ChatGPT") ? kChatGptLogin
+                                                             : "logged in");
+}
+
+/// Checks that we can keep our records in `home`.
+Diagnosis diagnose_state_folder(const fs::path& home) {
+  const fs::path folder = codex::state_folder(home);
+  fs::path nearest = folder;
+  while (!os::path_exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (os::is_writable_folder(nearest)) {
+    return Diagnosis::ok("state", cat(folder.string(), nearest == folder ? "" : " (not made yet)"));
+  }
+  if (!os::is_folder(nearest)) {
+    return Diagnosis::failed("state", nearest.string() + " is no folder",
+                             shell::move_aside(nearest));
+  }
+  return Diagnosis::failed("state", nearest.string() + " cannot be written",
+                           shell::make_writable(nearest));
+}
+
 /// The `login` line for the provider that `config` chooses. `stored` is what Codex has stored.
 Diagnosis diagnose_provider(const json::object& config, Diagnosis stored) {
   const json::value whole(config);
@@ -102,8 +133,8 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
   Diagnosis login = diagnose_login(loop, codex, home);
   Probe probe = probe_codex(loop, codex, home, options, login.detail == kChatGptLogin);
   const auto& failure = probe.login_failure;
-  const bool dead = failure && failure->code == codex::ErrorCode::kNotLoggedIn;
-  if (dead) {
+  const bool is_logged_out = failure && failure->code == codex::ErrorCode::kNotLoggedIn;
+  if (is_logged_out) {
     login = Diagnosis::failed("login", failure->message, login_command(codex, home));
   } else if (failure) {
     login = Diagnosis::skipped(
@@ -111,7 +142,7 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
   }
   if (!probe.config) {
     const codex::Failure& refusal = probe.config.error();
-    // A business policy is fetched with the login.
+    // Codex fetches a business's policy with the login, so a dead login may be the cause.
     if (refusal.code == codex::ErrorCode::kPolicy)
       return {login, Diagnosis::failed("policy", refusal.message)};
     return {Diagnosis::failed("config", refusal.message, shell::edit(home / "config.toml"))};
@@ -148,35 +179,6 @@ Result<std::string> codex_version(os::EventLoop& loop, const codex::Installation
   if (!said) return said.error();
   if (!said->status.success()) return Error{cat(said->status.describe(), ": ", last_line(*said))};
   return std::string(split(last_line(*said), ' ').back());
-}
-
-Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
-                         const fs::path& home) {
-  const std::string remedy = login_command(codex, home);
-  if (!os::is_folder(home)) return Diagnosis::failed("login", kNoLogin, remedy);
-  const auto said = ask_codex(loop, codex, home, {"login", "status"});
-  if (!said) return Diagnosis::failed("login", said.error().message, remedy);
-  if (!said->status.success()) return Diagnosis::failed("login", last_line(*said), remedy);
-  // Codex's own words show part of the key.
-  const std::string words = said->output + said->error_output;
-  return Diagnosis::ok("login", contains(words, "API key")   ? "logged in with an API key"
-                                : contains(words, "ChatGPT") ? kChatGptLogin
-                                                             : "logged in");
-}
-
-Diagnosis diagnose_state_folder(const fs::path& home) {
-  const fs::path folder = codex::state_folder(home);
-  fs::path nearest = folder;
-  while (!os::path_exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
-  if (os::is_writable_folder(nearest)) {
-    return Diagnosis::ok("state", cat(folder.string(), nearest == folder ? "" : " (not made yet)"));
-  }
-  if (!os::is_folder(nearest)) {
-    return Diagnosis::failed("state", nearest.string() + " is no folder",
-                             shell::move_aside(nearest));
-  }
-  return Diagnosis::failed("state", nearest.string() + " cannot be written",
-                           shell::make_writable(nearest));
 }
 
 Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options) {

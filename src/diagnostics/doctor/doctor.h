@@ -26,11 +26,4 @@ Diagnoses run_doctor(os::EventLoop& loop, const DoctorOptions& options);
 Result<std::string> codex_version(os::EventLoop& loop, const codex::Installation& codex,
                                   const std::filesystem::path& home);
 
-/// Asks Codex whether `home` has a login. The remedy names the home if it is not the main one.
-Diagnosis diagnose_login(os::EventLoop& loop, const codex::Installation& codex,
-                         const std::filesystem::path& home);
-
-/// Whether we can keep our records in `home`.
-Diagnosis diagnose_state_folder(const std::filesystem::path& home);
-
 }  // namespace shim::diagnostics

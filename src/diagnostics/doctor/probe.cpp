@@ -7,6 +7,7 @@
 #include "codex/config/config_table.h"
 #include "codex/server/connection.h"
 #include "diagnostics/harness/scripted_home.h"
+#include "os/await.h"
 #include "os/files.h"
 #include "os/platform.h"
 
@@ -30,11 +31,10 @@ public:
       : loop_(loop), connection_(loop, std::move(options), {}) {}
 
   codex::OrFailure<codex::CodexConfig> read_config(const std::filesystem::path& directory) {
-    std::optional<codex::OrFailure<codex::CodexConfig>> read;
-    connection_.read_config(directory, [&](auto config) { read = std::move(config); });
-    loop_.run_until([&] { return read.has_value(); });
-    if (*read && (*read)->refusal) return *(*read)->refusal;
-    return std::move(*read);
+    auto read = os::await<codex::OrFailure<codex::CodexConfig>>(
+        loop_, [&](auto done) { connection_.read_config(directory, done); });
+    if (read && read->refusal) return *read->refusal;
+    return read;
   }
 
   std::optional<codex::Failure> renew_login() {
@@ -85,10 +85,8 @@ public:
 private:
   template <class Params>
   codex::OrFailure<codex::ResponseTo<Params>> ask(Params params) {
-    std::optional<codex::OrFailure<codex::ResponseTo<Params>>> answer;
-    connection_.ask(std::move(params), [&](auto given) { answer = std::move(given); });
-    loop_.run_until([&] { return answer.has_value(); });
-    return std::move(*answer);
+    return os::await<codex::OrFailure<codex::ResponseTo<Params>>>(
+        loop_, [&](auto done) { connection_.ask(std::move(params), done); });
   }
 
   os::EventLoop& loop_;
@@ -102,8 +100,7 @@ codex::Connection::Options options_for(os::EventLoop& loop, codex::Installation 
     flags.insert(flags.end(), {"-c", cat(folder, "=", to_json(inside))});
   }
   copy.enter(codex.command);
-  // The login is checked against the real service, which the user's proxy settings may be needed
-  // for.
+  // Checking the login asks the real service, which may need the user's proxy settings.
   for (const char* name : {"NO_PROXY", "no_proxy"}) codex.command.env.erase(name);
   return {.locate = [codex] { return codex; },
           .launcher = std::bind_front(os::start_child, std::ref(loop)),

@@ -7,7 +7,7 @@
 namespace shim::diagnostics {
 namespace {
 
-/// Words text, reasoning, calls, usage and failures. A raw item sets members of the last choice,
+/// Encodes text, reasoning, calls, usage and failures. A raw item sets members of the last choice,
 /// such as `finish_reason`. The other steps are Codex's own.
 class ChatEncoder : public ResponseEncoder {
 public:
@@ -33,7 +33,7 @@ public:
                    [&](const script::Fail& fail) {
                      return event({{"error", {{"code", fail.code}, {"message", fail.message}}}});
                    },
-                   [&](const auto& /*unworded*/) { return std::string(); }},
+                   [&](const auto& /*other*/) { return std::string(); }},
         step);
   }
 

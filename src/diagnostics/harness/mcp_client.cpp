@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "os/await.h"
 
 namespace shim::diagnostics {
 
@@ -40,11 +41,8 @@ rpc::Answer McpClient::initialize(const Handshake& handshake) {
 }
 
 rpc::Answer McpClient::request(std::string_view method, json::value params) {
-  std::optional<rpc::Answer> answer;
-  peer_.request(method, std::move(params), patience,
-                [&](rpc::Answer given) { answer = std::move(given); });
-  loop_.run_until([&] { return answer.has_value(); });
-  return std::move(*answer);
+  return os::await<rpc::Answer>(
+      loop_, [&](auto done) { peer_.request(method, std::move(params), timeout, done); });
 }
 
 PendingCall McpClient::begin(std::string_view tool, json::object arguments, json::object meta) {
@@ -61,8 +59,8 @@ PendingCall McpClient::begin(std::string_view tool, json::object arguments, json
 }
 
 ToolResult McpClient::await(const PendingCall& call) {
-  if (loop_.run_until([&] { return call.done(); }, patience)) return **call.result;
-  return ToolResult(rpc::Fault{rpc::Fault::kTimedOut, cat("no result in ", patience / 1s, " s")});
+  if (loop_.run_until([&] { return call.done(); }, timeout)) return **call.result;
+  return ToolResult(rpc::Fault{rpc::Fault::kTimedOut, cat("no result in ", timeout / 1s, " s")});
 }
 
 ToolResult McpClient::call(std::string_view tool, json::object arguments, json::object meta) {
@@ -75,7 +73,7 @@ void McpClient::cancel(const PendingCall& call) {
 
 std::optional<os::ExitStatus> McpClient::close() {
   child_->close_input();
-  loop_.run_until([this] { return exit_status.has_value(); }, patience);
+  loop_.run_until([this] { return exit_status.has_value(); }, timeout);
   return exit_status;
 }
 

@@ -50,10 +50,10 @@ public:
   /// Sends `notifications/cancelled`. A result that comes all the same still marks the call done.
   void cancel(const PendingCall& call);
 
-  /// Closes the server's input and waits for its exit; none if it outlasts `patience`.
+  /// Closes the server's input and waits for its exit; none if it outlasts `timeout`.
   std::optional<os::ExitStatus> close();
 
-  /// Writes these bytes as they are: add the line end.
+  /// Writes these bytes as they are, so the caller must add the line end.
   void send(std::string line) override { child_->send(std::move(line)); }
 
   /// The number of calls that have no result. It includes cancelled calls, which never get one.
@@ -69,7 +69,7 @@ public:
   std::vector<json::value> events(std::string_view type = {}) const;
 
   /// How long to wait for any one answer.
-  Duration patience = 60s;
+  Duration timeout = 60s;
   /// Answers `elicitation/create`, now or later. With none, the method is unknown.
   std::function<void(const json::value& params, rpc::Reply)> on_elicitation;
   std::function<void(const ServerMessage&)> on_notification;

@@ -9,15 +9,15 @@
 namespace shim::diagnostics {
 namespace {
 
-struct StatusLook {
+struct StatusStyle {
   std::string_view word;
   std::string_view colour;
 };
 
-StatusLook look_of(Diagnosis::Status status) {
-  constexpr std::array<StatusLook, 3> kLooks{
+StatusStyle style_of(Diagnosis::Status status) {
+  constexpr std::array<StatusStyle, 3> kStyles{
       {{"ok", "\x1b[32m"}, {"failed", "\x1b[31m"}, {"skipped", "\x1b[33m"}}};
-  return kLooks.at(static_cast<std::size_t>(status));
+  return kStyles.at(static_cast<std::size_t>(status));
 }
 
 std::string padded(std::string_view text, std::size_t width) {
@@ -49,9 +49,9 @@ bool none_failed(const Diagnoses& diagnoses) {
 std::string diagnosis_text(const Diagnosis& diagnosis, bool colour) {
   constexpr std::size_t kStatusWidth = 9;
   constexpr std::size_t kNameWidth = 17;
-  const StatusLook look = look_of(diagnosis.status);
-  std::string status = padded(look.word, kStatusWidth);
-  if (colour) status = cat(look.colour, status, "\x1b[0m");
+  const StatusStyle style = style_of(diagnosis.status);
+  std::string status = padded(style.word, kStatusWidth);
+  if (colour) status = cat(style.colour, status, "\x1b[0m");
   std::string detail = shown_detail(diagnosis);
   if (!diagnosis.remedy.empty()) detail += cat("\nTo mend it: ", diagnosis.remedy);
   const std::string line_break = "\n" + std::string(kStatusWidth + kNameWidth, ' ');
@@ -63,7 +63,7 @@ json::object diagnoses_json(const Diagnoses& diagnoses) {
   json::array checks;
   for (const auto& diagnosis : diagnoses) {
     json::object check{{"name", diagnosis.name},
-                       {"status", look_of(diagnosis.status).word},
+                       {"status", style_of(diagnosis.status).word},
                        {"detail", shown_detail(diagnosis)}};
     if (!diagnosis.remedy.empty()) check["remedy"] = diagnosis.remedy;
     checks.emplace_back(std::move(check));

@@ -64,25 +64,25 @@ Result<std::string> check_approval(SmokeContext& context) {
 Result<std::string> check_cancel(SmokeContext& context) {
   // A sandbox may hide its pids, so the command shows that it lives by growing a file. It ends
   // when the home is removed. Full access keeps Codex's sandbox from doing the cleaning up.
-  const auto pulse = [&] { return os::file_stamp(context.home->project / "pulse.txt"); };
+  const auto stamp = [&] { return os::file_stamp(context.home->project / "pulse.txt"); };
   context.model.on("pulse", {script::Run{os::shell::keep_appending("pulse.txt")}, script::Hold{}});
-  const std::string never_ran = pulse();
+  const std::string never_ran = stamp();
   const auto call =
       context.begin("codex", {{"prompt", "pulse"}, {"sandbox", "danger-full-access"}});
   const auto holds_within = [&](Duration limit, Duration step, const auto& holds) {
     for (const Instant end = context.loop.now() + limit;
          context.loop.now() < end && !call.done();) {
-      const std::string before = pulse();
+      const std::string before = stamp();
       context.loop.run_until([] { return false; }, step);
       if (holds(before)) return true;
     }
     return false;
   };
-  const bool started = holds_within(30s, 10ms, [&](const auto&) { return pulse() != never_ran; });
+  const bool started = holds_within(30s, 10ms, [&](const auto&) { return stamp() != never_ran; });
   context.client().cancel(call);
   if (call.done()) return Error{cat("the call ended by itself: ", (*call.result)->text())};
   if (!started) return Error{"the command did not start"};
-  if (!holds_within(10s, 500ms, [&](const auto& before) { return pulse() == before; })) {
+  if (!holds_within(10s, 500ms, [&](const auto& before) { return stamp() == before; })) {
     return Error{call.done() ? "the cancelled call was answered" : "the command runs on"};
   }
   return "a running command stops";

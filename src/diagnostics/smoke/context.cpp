@@ -24,7 +24,7 @@ Result<> SmokeContext::go_offline() {
   remove_on_signal_ = home->remove_if_interrupted(loop);
   // The server stays where we are, since the path of Codex may be relative.
   server_.directory.clear();
-  // With the widest default, a sandbox that gets lost on the way shows.
+  // The default is full access, so a write goes through if a call's own sandbox is not applied.
   constexpr std::string_view kSettings = R"(sandbox_mode = "danger-full-access"
 windows.sandbox = "unelevated")";
   config_as_written = scripted_config(model.url(), kSettings);
@@ -33,7 +33,7 @@ windows.sandbox = "unelevated")";
 
 Result<> SmokeContext::restart() {
   if (client_ && !client_->close()) return Error{"the server did not stop at the end of its input"};
-  client_.emplace(loop).patience = home ? 60s : 5min;
+  client_.emplace(loop).timeout = home ? 60s : 5min;
   if (auto started = client_->start(server_); !started) {
     client_.reset();
     return started;
@@ -46,7 +46,7 @@ Result<> SmokeContext::restart() {
 PendingCall SmokeContext::begin(std::string_view tool, json::object arguments) {
   if (home && tool == "codex") arguments["cwd"] = home->project.string();
   // The server gives up first, and so can say why.
-  arguments["timeout-seconds"] = (client_->patience - 15s) / 1s;
+  arguments["timeout-seconds"] = (client_->timeout - 15s) / 1s;
   return client_->begin(tool, std::move(arguments));
 }
 

@@ -7,7 +7,7 @@
 namespace shim::diagnostics {
 namespace {
 
-Result<std::string> shake_hands(SmokeContext& context) {
+Result<std::string> check_handshake(SmokeContext& context) {
   if (const auto started = context.restart(); !started) return started.error();
   const auto list = context.client().request("tools/list");
   if (!list) return Error{list.error().message};
@@ -49,7 +49,7 @@ Result<std::string> recall_after_restart(SmokeContext& context) {
 }  // namespace
 
 std::span<const SmokeStep> conversation_steps() {
-  static constexpr std::array<SmokeStep, 4> kSteps{{{"handshake", shake_hands},
+  static constexpr std::array<SmokeStep, 4> kSteps{{{"handshake", check_handshake},
                                                     {"codex", start_thread},
                                                     {"codex-reply", recall_word},
                                                     {"restart", recall_after_restart}}};

@@ -10,7 +10,7 @@ Result<std::string> use_scripted_model(SmokeContext& context) {
   return "the model is scripted and the home temporary; Codex is real";
 }
 
-Diagnosis take_step(const SmokeStep& step, SmokeContext& context, bool possible) {
+Diagnosis run_step(const SmokeStep& step, SmokeContext& context, bool possible) {
   std::string name(step.name);
   if (!possible) return Diagnosis::skipped(std::move(name), "an earlier step failed");
   auto found = step.run(context);
@@ -25,7 +25,7 @@ Diagnoses run_smoke(os::EventLoop& loop, const SmokeOptions& options,
   SmokeContext context(loop, options.server);
   Diagnoses steps;
   const auto take = [&](const SmokeStep& step, bool possible) {
-    on_step(steps.emplace_back(take_step(step, context, possible)));
+    on_step(steps.emplace_back(run_step(step, context, possible)));
   };
   if (options.offline) take({"offline", use_scripted_model}, true);
   for (const auto& step : conversation_steps()) take(step, none_failed(steps));

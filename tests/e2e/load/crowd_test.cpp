@@ -6,7 +6,7 @@ namespace {
 BOOST_FIXTURE_TEST_CASE(three_hundred_calls_at_once_get_their_own_answers, Scenario) {
   constexpr std::size_t kInFlight = 64;
   start({.tap = false}).recording = false;
-  server().patience = 5min;
+  server().timeout = 5min;
   model.recording = false;
   const script::Hold hold;
   model.otherwise([hold](const ModelRequest& request) {
