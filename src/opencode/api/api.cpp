@@ -18,7 +18,8 @@ OrFailure<std::optional<json::value>> body_of(const HttpResponse& response) {
   if (response.status / 100 != 2) {
     std::string ignored;
     return Failure{ErrorCode::kOpenCodeError,
-                   cat("HTTP ", response.status, " ", error_text(Field(*body, ignored)))};
+                   cat("HTTP ", response.status, " ", error_text(Field(*body, ignored))),
+                   response.status};
   }
   if (!is_json && !response.body.empty())
     return Failure{ErrorCode::kProtocolDrift, "this release has no such route"};
@@ -26,10 +27,6 @@ OrFailure<std::optional<json::value>> body_of(const HttpResponse& response) {
 }
 
 }  // namespace
-
-bool has_status(const Failure& error, int status) {
-  return contains(error.message, cat(": HTTP ", status));
-}
 
 std::string error_text(const Field& error) {
   if (!error.present()) return "";
@@ -41,7 +38,7 @@ std::string error_text(const Field& error) {
   return text.empty() ? "no reason given" : quote(text, kLongestError);
 }
 
-Failure Api::lacks(std::string_view key) {
+Failure Api::missing_key(std::string_view key) {
   return {ErrorCode::kProtocolDrift,
           cat("OpenCode's answer has no usable `", key, "`: this release is not supported")};
 }
@@ -53,7 +50,8 @@ void Api::call(HttpRequest request, bool may_be_absent, Done<Body> done) const {
     auto body = response ? body_of(*response) : response.error();
     if (body) return done(std::move(body));
     done(Failure{body.error().code,
-                 cat("OpenCode failed on ", route, ": ", trim(body.error().message))});
+                 cat("OpenCode failed on ", route, ": ", trim(body.error().message)),
+                 body.error().http_status});
   };
   exchange(*loop_, endpoint_, std::move(request), std::move(finish));
 }

@@ -62,11 +62,11 @@ private:
   static OrFailure<T> read_body(const json::value& body, const Read& read) {
     std::string missing;
     T value = read(Field(body, missing));
-    if (!missing.empty()) return lacks(missing);
+    if (!missing.empty()) return missing_key(missing);
     return value;
   }
 
-  static Failure lacks(std::string_view key);
+  static Failure missing_key(std::string_view key);
 
   void call(HttpRequest request, bool may_be_absent, Done<Body> done) const;
 
@@ -74,10 +74,7 @@ private:
   Endpoint endpoint_;
 };
 
-/// Whether an Api call failed with this HTTP status.
-bool has_status(const Failure& error, int status);
-
-/// What an error object of either OpenCode says, fit to be shown; empty if there is none.
+/// What an error object of OpenCode says, fit to be shown; empty if there is none.
 std::string error_text(const Field& error);
 
 }  // namespace shim::opencode

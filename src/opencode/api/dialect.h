@@ -24,7 +24,7 @@ struct Prompt {
   std::string text;
 };
 
-/// The HTTP API of one line of OpenCode. No call needs the object to outlive it.
+/// The HTTP API of one major version of OpenCode. No call needs the object to outlive it.
 class Dialect {
 public:
   using Id = const std::string&;

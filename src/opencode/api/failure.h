@@ -33,6 +33,8 @@ std::optional<ErrorCode> error_code_named(std::string_view name);
 struct Failure {
   ErrorCode code;
   std::string message;
+  /// The HTTP status with which OpenCode refused a request; otherwise 0.
+  unsigned http_status = 0;
 };
 
 template <class T = std::monostate>

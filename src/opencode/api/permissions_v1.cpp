@@ -51,7 +51,7 @@ bool mentions(const RunningCall& call, const LoggedRequest& logged) {
 using Calls = std::vector<RunningCall>;
 
 /// How long a request may be in the log before its tool call is in the session.
-constexpr Duration kLogLead = 5s;
+constexpr Duration kLongestCallDelay = 5s;
 
 Permission read_permission(const Field& entry) {
   return {entry["id"].id(),
@@ -132,7 +132,7 @@ std::optional<RunningCall> take_requesting_call(const LoggedRequest& logged,
 void PermissionsV1::list(const Done<List>& done) {
   api_.list<Permission>("/permission", "", read_permission,
                         [self = shared_from_this(), done](OrFailure<List> listed) {
-                          if (listed || !has_status(listed.error(), 400)) {
+                          if (listed || listed.error().http_status != 400) {
                             return done(std::move(listed));
                           }
                           self->list_from_log(done);
@@ -145,8 +145,8 @@ void PermissionsV1::respond(const std::string& id, Response response, std::strin
   if (!reason.empty()) body["message"] = reason;
   api_.send_each({{"POST", cat("/permission/", id, "/reply"), to_json(body)}},
                  then(done, [self = shared_from_this(), id, done] {
-                   // The answer counts even if a full disk takes no mark of it.
-                   if (!self->answered_.write(id, json::object())) self->unmarked_.insert(id);
+                   // The answer counts even if a full disk keeps it from being recorded.
+                   if (!self->answered_.write(id, json::object())) self->unrecorded_.insert(id);
                    done({});
                  }));
 }
@@ -155,7 +155,7 @@ void PermissionsV1::list_from_log(const Done<List>& done) {
   read_log();
   const Done<Calls> with_calls =
       then(done, [self = shared_from_this(), requests = unanswered_, done](Calls calls) {
-        self->attribute(requests, std::move(calls), done);
+        self->match_to_calls(requests, std::move(calls), done);
       });
   api_.get<std::set<std::string>>("/session/status", read_active,
                                   then(done, [api = api_, with_calls](const auto& active) {
@@ -173,14 +173,14 @@ void PermissionsV1::read_log() {
       unanswered_.push_back(std::move(*logged));
   }
   std::erase_if(unanswered_, [&](const auto& logged) {
-    return answered_.contains(logged.request.id) || unmarked_.contains(logged.request.id);
+    return answered_.contains(logged.request.id) || unrecorded_.contains(logged.request.id);
   });
 }
 
 /// Finds the tool call behind each logged request. A request with no such call was answered along
 /// with another, or outlived an abort. It is rejected, which makes OpenCode's list work again.
-void PermissionsV1::attribute(std::vector<LoggedRequest> requests, Calls calls,
-                              const Done<List>& done) {
+void PermissionsV1::match_to_calls(std::vector<LoggedRequest> requests, Calls calls,
+                                   const Done<List>& done) {
   List pending;
   std::vector<Step> rejections;
   std::ranges::reverse(requests);
@@ -190,7 +190,7 @@ void PermissionsV1::attribute(std::vector<LoggedRequest> requests, Calls calls,
       logged.request.detail = asker->call.command.empty() ? asker->input : asker->call.command;
       logged.request.workdir = asker->call.workdir;
       pending.push_back(std::move(logged.request));
-    } else if (!is_within(logged.asked_at, kLogLead)) {
+    } else if (!is_within(logged.asked_at, kLongestCallDelay)) {
       rejections.emplace_back(
           [self = shared_from_this(), id = logged.request.id](const Done<>& next) {
             self->respond(id, Response::kReject, "This could not be put to the user.", next);

@@ -54,14 +54,14 @@ public:
 private:
   void list_from_log(const Done<List>& done);
   void read_log();
-  void attribute(std::vector<LoggedRequest> requests, std::vector<RunningCall> calls,
-                 const Done<List>& done);
+  void match_to_calls(std::vector<LoggedRequest> requests, std::vector<RunningCall> calls,
+                      const Done<List>& done);
 
   Api api_;
   std::filesystem::path log_;
   os::RecordStore answered_;
   /// The requests that this process answered, but could not note in `answered_`.
-  std::set<std::string> unmarked_;
+  std::set<std::string> unrecorded_;
   std::streamoff log_read_ = 0;
   /// The logged requests that nobody is known to have answered, oldest first.
   std::vector<LoggedRequest> unanswered_;

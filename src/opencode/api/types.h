@@ -8,7 +8,7 @@
 
 #include "opencode/policy/rules.h"
 
-// OpenCode's models, sessions, messages and requests, in one form for both of its lines.
+// OpenCode's models, sessions, messages and requests, in one form for both 1.x and 2.x.
 namespace shim::opencode {
 
 /// Milliseconds since 1970, as OpenCode counts them.

@@ -10,7 +10,7 @@ namespace shim::opencode {
 
 inline constexpr const char* kPluginFile = "index.js";
 
-/// Writes the plugin, which serves both lines of OpenCode, as this folder.
+/// Writes the plugin, which serves both 1.x and 2.x, as this folder.
 Result<> install_shell_guard(const std::filesystem::path& folder);
 
 }  // namespace shim::opencode

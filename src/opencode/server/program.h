@@ -11,7 +11,7 @@ namespace shim::opencode {
 /// An installed OpenCode.
 struct Program {
   std::filesystem::path path;
-  /// The line of OpenCode, which is 1 or 2.
+  /// It is 1 or 2.
   std::int64_t major_version = 0;
 };
 

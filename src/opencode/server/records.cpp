@@ -232,8 +232,7 @@ OrFailure<SessionRecord> Records::session(std::string_view id) const {
 std::vector<SessionRecord> Records::sessions() const {
   std::vector<SessionRecord> all;
   for (const auto& id : sessions_.ids()) {
-    if (auto session = stored(sessions_.read<SessionRecord>(id)))
-      all.push_back(std::move(*session));
+    if (auto session = sessions_.read<SessionRecord>(id)) all.push_back(std::move(*session));
   }
   std::ranges::sort(all, std::greater(), &SessionRecord::used_at);
   return all;
@@ -246,7 +245,7 @@ OrFailure<> Records::save(const SessionRecord& session) const {
 void Records::forget_sessions(const std::vector<std::string>& ids) const {
   const std::set<std::string> gone(ids.begin(), ids.end());
   for (const auto& id : tasks_.ids()) {
-    const auto task = stored(tasks_.read<TaskRecord>(id));
+    const auto task = tasks_.read<TaskRecord>(id);
     if (task && gone.contains(task->session_id)) tasks_.remove(id);
   }
   for (const auto& id : ids) {
@@ -279,7 +278,7 @@ bool Records::save_held_ending(const std::string& task_id) {
 }
 
 Rules Records::allowed_in(std::string_view session_id) const {
-  auto allowed = stored(allowed_.read<AllowedRecord>(session_id));
+  auto allowed = allowed_.read<AllowedRecord>(session_id);
   return allowed ? std::move(allowed->rules) : Rules();
 }
 

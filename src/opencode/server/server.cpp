@@ -14,7 +14,7 @@ void await_models(const ServerPtr& server, const std::shared_ptr<Catalog>& catal
                   const Done<>& done) {
   const auto attempt = [server, catalog](const Done<bool>& next) {
     server->dialect().models([catalog, next](OrFailure<std::vector<Model>> models) {
-      if (!models) return has_status(models.error(), 503) ? next(false) : next(models.error());
+      if (!models) return models.error().http_status == 503 ? next(false) : next(models.error());
       catalog->models = std::move(*models);
       next(true);
     });

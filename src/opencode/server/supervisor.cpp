@@ -59,7 +59,7 @@ void Supervisor::ensure(const Done<ServerPtr>& done) {
       const auto saved = server ? records_.save((*server)->record()) : server.error();
       if (saved) return unlock(server_ = *server);
       end_process(kServerStopLimit,
-                  [unlock, saved](const OrFailure<bool>& /*second to the cause*/) {
+                  [unlock, saved](const OrFailure<bool>& /*the first failure is reported*/) {
                     unlock(saved.error());
                   });
     };

@@ -27,7 +27,7 @@ public:
   /// Gives the running server, and starts one if there is none.
   void ensure(const Done<ServerPtr>& done);
 
-  /// Fails if this line of OpenCode would work in another folder than the project's.
+  /// Fails if this major version of OpenCode would work in another folder than the project's.
   OrFailure<> check_directory(std::int64_t major_version) const;
 
   /// Whether a server runs that cannot say what it is doing.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMostFiles = 1000;
 
-TaskChanges summarise(const git::Changes& changes, const std::filesystem::path& project) {
+TaskChanges changes_for_record(const git::Changes& changes, const std::filesystem::path& project) {
   TaskChanges summary{.warnings = changes.warnings()};
   if (changes.failed) return summary;
   auto& files = summary.files.emplace();
@@ -53,7 +53,7 @@ void record_changes(Project& project, const TaskRecord& task, const Done<TaskRec
         if (tracker == project.trackers.end()) return unlock(project.records.task(task.id));
         tracker->second.finish([task, &project, unlock](const git::Changes& changes) {
           TaskRecord changed = task;
-          changed.changes = summarise(changes, project.root);
+          changed.changes = changes_for_record(changes, project.root);
           if (const auto saved = project.records.save(changed); !saved) {
             log("the changed files of ", task.id, " are not recorded: ", saved.error().message);
           }

@@ -52,7 +52,7 @@ OrFailure<TaskReport> report_from(const TaskRecord& task, const Ending& ending,
                                   const Messages& messages) {
   TaskReport report{task, ending.status};
   std::string text;
-  std::string_view joint;
+  std::string_view separator;
   for (const auto& id : ending.message_ids) {
     const Message* found = find_message(messages, id);
     if (found == nullptr) {
@@ -62,8 +62,8 @@ OrFailure<TaskReport> report_from(const TaskRecord& task, const Ending& ending,
     }
     const Message& message = *found;
     if (message.kind == Message::Kind::kReply && !message.text.empty()) {
-      text.append(joint).append(message.text);
-      joint = message.is_cut() ? "" : "\n\n";
+      text.append(separator).append(message.text);
+      separator = message.is_cut() ? "" : "\n\n";
     }
     if (!message.error.empty() && ending.status != Status::kCompleted) report.error = message.error;
   }
@@ -95,15 +95,15 @@ void record_ending(Project& project, const std::string& task_id, const Ending& e
   });
 }
 
-void report_ending(Project& project, const TaskRecord& task, const Ending& ending, Messages at_hand,
+void report_ending(Project& project, const TaskRecord& task, const Ending& ending, Messages known,
                    const Done<TaskReport>& done) {
   std::vector<MessageRef> lacking = ending.refusals;
   for (const auto& id : ending.message_ids) lacking.push_back({task.session_id, id});
   std::erase_if(lacking,
-                [&](const MessageRef& one) { return find_message(at_hand, one.id) != nullptr; });
-  if (lacking.empty()) return done(report_from(task, ending, at_hand));
+                [&](const MessageRef& one) { return find_message(known, one.id) != nullptr; });
+  if (lacking.empty()) return done(report_from(task, ending, known));
 
-  const auto messages = std::make_shared<Messages>(std::move(at_hand));
+  const auto messages = std::make_shared<Messages>(std::move(known));
   project.supervisor.ensure(then(done, [=](const ServerPtr& server) {
     const auto fetch = [server, messages](const MessageRef& wanted, const Done<>& next) {
       server->dialect().message(wanted.session_id, wanted.id,

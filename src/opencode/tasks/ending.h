@@ -28,9 +28,9 @@ inline std::optional<ErrorCode> error_code_of(const TaskReport& report) {
 void record_ending(Project& project, const std::string& task_id, const Ending& ending,
                    const Done<TaskRecord>& done);
 
-/// Reports a task that has ended. Texts come from `at_hand`, else from OpenCode, which is started
+/// Reports a task that has ended. Texts come from `known`, else from OpenCode, which is started
 /// for that if need be.
 void report_ending(Project& project, const TaskRecord& task, const Ending& ending,
-                   std::vector<Message> at_hand, const Done<TaskReport>& done);
+                   std::vector<Message> known, const Done<TaskReport>& done);
 
 }  // namespace shim::opencode

@@ -12,8 +12,7 @@ namespace {
 constexpr std::size_t kLongestSubject = 300;
 
 struct RefusalKind {
-  /// A part of the call's error.
-  std::string_view sign;
+  std::string_view error_part;
   std::string_view explanation;
 };
 
@@ -47,8 +46,9 @@ std::string name_of_call(const ToolCall& call) {
 std::vector<std::string> refusals_in(const Message& reply) {
   std::vector<std::string> refusals;
   for (const ToolCall& call : reply.calls) {
-    const auto kind = std::ranges::find_if(
-        kRefusalKinds, [&](const RefusalKind& one) { return contains(call.error, one.sign); });
+    const auto kind = std::ranges::find_if(kRefusalKinds, [&](const RefusalKind& one) {
+      return contains(call.error, one.error_part);
+    });
     if (kind == kRefusalKinds.end()) continue;
     refusals.push_back(cat(name_of_call(call), " was not run: ", kind->explanation, "."));
   }

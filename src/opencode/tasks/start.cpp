@@ -128,17 +128,17 @@ private:
     }
     in_parallel({[&](const Done<>& done) { server_->activity(into(activity_, done)); },
                  [&](const Done<>& done) { dialect().session(session_id_, into(session_, done)); }},
-                next(&TaskStarter::take));
+                next(&TaskStarter::use_candidate));
   }
 
-  void take() {
+  void use_candidate() {
     if (!session_)
       return skip_candidate(ErrorCode::kSessionNotFound, "no longer exists in OpenCode.");
     if (is_busy(activity_, session_id_)) return skip_busy_candidate();
     // OpenCode itself begins a summary only when much of the context is in use.
-    const auto little = std::min(kSummariseAt, setup_.model.context_limit / 4);
+    const auto few_tokens = std::min(kSummariseAt, setup_.model.context_limit / 4);
     const bool needs_no_summary =
-        last_completed_ && session_->lifetime_tokens.value_or(little) < little;
+        last_completed_ && session_->lifetime_tokens.value_or(few_tokens) < few_tokens;
     dialect().adjust(*session_, setup_,
                      next(needs_no_summary ? &TaskStarter::send : &TaskStarter::read_messages));
   }
@@ -200,7 +200,9 @@ private:
     record_ending(
         project_, task_.id,
         {Status::kFailed, {}, "OpenCode did not take the prompt.", ErrorCode::kOpenCodeError},
-        [done = done_, sent](const auto& /*second to the cause*/) { done(sent.error()); });
+        [done = done_, sent](const auto& /*the first failure is reported*/) {
+          done(sent.error());
+        });
   }
 
   Project& project_;

@@ -24,13 +24,13 @@ void list(Project& project, const SessionArguments& /*args*/, const mcp::CallPtr
 
 void cancel(Project& project, const SessionArguments& args, const mcp::CallPtr& call) {
   const std::string id = args.session_id.value_or("");
-  if (lacks(*call, "sessionId", !id.empty())) return;
+  if (refuse_if_missing(*call, "sessionId", !id.empty())) return;
   cancel_session(project, id, answer(call, std::bind_front(task_json, project.state_folder)));
 }
 
 void delete_one(Project& project, const SessionArguments& args, const mcp::CallPtr& call) {
   const std::string id = args.session_id.value_or("");
-  if (lacks(*call, "sessionId", !id.empty())) return;
+  if (refuse_if_missing(*call, "sessionId", !id.empty())) return;
   delete_session(project, id, answer(call, [id](std::monostate) { return deleted({id}); }));
 }
 
@@ -50,8 +50,8 @@ void permissions(Project& project, const SessionArguments& args, const mcp::Call
 }
 
 void respond_permission(Project& project, const SessionArguments& args, const mcp::CallPtr& call) {
-  if (lacks(*call, "permissionId", !args.permission_id.empty())) return;
-  if (lacks(*call, "response", args.response.has_value())) return;
+  if (refuse_if_missing(*call, "permissionId", !args.permission_id.empty())) return;
+  if (refuse_if_missing(*call, "response", args.response.has_value())) return;
   respond(project, args.permission_id, args.response.value_or(Response::kReject),
           answer(call, [&project](const Answered& answered) {
             const Approval& approval = answered.approval;

@@ -62,7 +62,7 @@ void watch(Project& project, const std::string& task_id, const WatchOptions& opt
 }
 
 void start(Project& project, const TaskRequest& request, bool wait, const mcp::CallPtr& call) {
-  if (lacks(*call, "prompt", !trim(request.prompt).empty())) return;
+  if (refuse_if_missing(*call, "prompt", !trim(request.prompt).empty())) return;
   if (request.new_session && !request.session_id.empty()) {
     return call->finish(mcp::ToolResult::failure("Give `sessionId` or `newSession`, not both.",
                                                  mcp::kBadArguments));
@@ -85,7 +85,7 @@ void run(Project& project, const RunArguments& args, const mcp::CallPtr& call) {
 
 void act(Project& project, const TaskArguments& args, const mcp::CallPtr& call) {
   if (args.action == Action::kStart) return start(project, args, false, call);
-  if (lacks(*call, "taskId", !args.task_id.empty())) return;
+  if (refuse_if_missing(*call, "taskId", !args.task_id.empty())) return;
   const std::string task_id = lower(args.task_id);
   if (args.action == Action::kCancel)
     return cancel_task(project, task_id,

@@ -13,7 +13,7 @@ void fail(mcp::Call& call, const Failure& error, json::object known) {
   call.finish(std::move(result));
 }
 
-bool lacks(mcp::Call& call, std::string_view argument, bool given) {
+bool refuse_if_missing(mcp::Call& call, std::string_view argument, bool given) {
   if (given) return false;
   call.finish(mcp::ToolResult::failure(cat("This action needs the argument `", argument, "`."),
                                        mcp::kBadArguments));

@@ -19,8 +19,8 @@ mcp::Tool sessions_tool(const OpenProject& open);
 /// Finishes `call` with an error. `known` holds the ids that the caller needs in order to go on.
 void fail(mcp::Call& call, const Failure& error, json::object known = {});
 
-/// Refuses the call, and says so, if its action needs an argument that it lacks.
-bool lacks(mcp::Call& call, std::string_view argument, bool given);
+/// Unless the argument was `given`, refuses the call. Returns whether it did.
+bool refuse_if_missing(mcp::Call& call, std::string_view argument, bool given);
 
 /// Completes `tool`. `run(Project&, Args, CallPtr)` gets only valid arguments.
 template <class Args, class Run>
