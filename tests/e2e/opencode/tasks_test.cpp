@@ -23,6 +23,23 @@ BOOST_AUTO_TEST_CASE(a_run_gives_its_output_and_the_records_hold_no_text) {
   BOOST_TEST(!contains(stored, "second line"));
 }
 
+BOOST_AUTO_TEST_CASE(an_output_that_is_too_long_is_cut_and_kept_whole_in_a_file) {
+  constexpr std::size_t kLimit = std::size_t{512} << 10U;
+  std::string start;
+  while (start.size() < kLimit) start += "a line.\n";
+  start.pop_back();
+  // The limit falls inside the first character that is not ASCII.
+  const std::string whole = start + "完成";
+  oc.model.on("say a lot", {Say{whole}});
+  const auto done = oc.fresh("say a lot");
+  BOOST_TEST(is(done, "completed"));
+  BOOST_TEST((done.field("output") == start));
+  BOOST_TEST((file_text(done.field("outputFile")) == whole));
+  BOOST_TEST(has(join(done.list("warnings"), "\n"), done.field("outputFile")));
+  BOOST_TEST(oc.task("status", done).field("outputFile") == done.field("outputFile"));
+  BOOST_TEST(member(oc.fresh("hello").structured, "outputFile") == nullptr);
+}
+
 BOOST_AUTO_TEST_CASE(configure_lists_models_without_keys_and_keeps_settings) {
   const auto listed = oc.client().call("opencode.configure", {});
   BOOST_TEST(has(listed.text(), R"({"id":"mock/m1","contextLimit":1000000})"));
