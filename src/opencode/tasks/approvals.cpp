@@ -98,10 +98,11 @@ Answered remember(const Project& project, const Approval& approval) {
 }  // namespace
 
 void pending_approvals(const ServerPtr& server, const Done<Approvals>& done) {
-  server->dialect().dismiss_questions(then(done, [server, done] {
-    server->dialect().permissions(
-        then(done, [server, done](const auto& requests) { describe_all(server, requests, done); }));
-  }));
+  const Dialect& dialect = server->dialect();
+  const auto requests = std::make_shared<std::vector<Permission>>();
+  in_parallel({[&](const Done<>& next) { dialect.dismiss_questions(next); },
+               [&](const Done<>& next) { dialect.permissions(into(*requests, next)); }},
+              then(done, [server, requests, done] { describe_all(server, *requests, done); }));
 }
 
 void list_approvals(Project& project, const std::optional<std::string>& session_id,

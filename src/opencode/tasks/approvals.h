@@ -14,7 +14,7 @@ struct Approval {
 
 using Approvals = std::vector<Approval>;
 
-/// Gives the requests that wait for a decision. It first dismisses questions, and rejects what an
+/// Gives the requests that wait for a decision. It also dismisses questions, and rejects what an
 /// agent's own rules deny, because our `ask` rules hide those denies from OpenCode.
 void pending_approvals(const ServerPtr& server, const Done<Approvals>& done);
 
