@@ -118,6 +118,10 @@ Diagnosis diagnose_provider(const json::object& config, Diagnosis stored) {
     // The client, or Codex's own .env file, may set it.
     return Diagnosis::skipped("login", takes + ", which is not set here. Calls fail without it");
   }
+  if (member(table, "auth") != nullptr) {
+    return Diagnosis::skipped("login", cat("the provider `", provider,
+                                           "` takes its key from a command, which was not run"));
+  }
   const auto* asks = member(table, "requires_openai_auth");
   if (provider != "openai" && (asks == nullptr || *asks != true)) {
     return Diagnosis::ok("login", cat("the provider `", provider, "` needs none"));

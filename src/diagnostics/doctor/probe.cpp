@@ -14,13 +14,27 @@
 namespace shim::diagnostics {
 namespace {
 
+/// Codex runs a provider's `auth.command` as it starts. No check needs the key, and CODEX_HOME may
+/// name a repository's folder, so these overrides put a program that does not exist in its place.
+json::object without_auth_commands(const json::object& config) {
+  json::object providers;
+  for (const auto& provider : codex::table_in(config.if_contains("model_providers"))) {
+    if (member(provider.value(), "auth") == nullptr) continue;
+    providers[provider.key()].emplace_object()["auth"].emplace_object()["command"] =
+        "/not/run/by/doctor";
+  }
+  return providers.empty() ? json::object() : json::object{{"model_providers", providers}};
+}
+
 /// Flags that keep the copy off the network, and its relative paths pointing into the real home.
 std::vector<std::string> flags_for_copy(const std::filesystem::path& home) {
   std::vector<std::string> flags{"-c", "features.plugins=false", "-c", "analytics.enabled=false"};
   const auto settings = codex::read_toml_file(home / "config.toml");
   if (!settings) return flags;
-  std::ranges::move(codex::override_flags(codex::absolute_paths(*settings, home)),
-                    std::back_inserter(flags));
+  for (const auto& overrides :
+       {without_auth_commands(*settings), codex::absolute_paths(*settings, home)}) {
+    std::ranges::move(codex::override_flags(overrides), std::back_inserter(flags));
+  }
   return flags;
 }
 

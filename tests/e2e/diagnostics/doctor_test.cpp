@@ -80,6 +80,17 @@ BOOST_AUTO_TEST_CASE(what_it_reports_under_a_ceiling_is_what_a_thread_gets) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(no_program_that_the_config_names_is_run) {
+  const auto named = write_script(project / "named", cat("touch ", (project / "ran").string()));
+  const std::string path = to_json(json::value(named.string()));
+  configure(cat("model_providers.mock.auth.command = ", path, "\nmcp_servers.a.command = ", path,
+                "\nnotify = [", path, "]"));
+  BOOST_TEST(failures({.flags = {"doctor"}}) == "");
+  BOOST_TEST(has(told("login"), "from a command"));
+  BOOST_TEST(told("command", "status") == "ok");
+  BOOST_TEST(!std::filesystem::exists(project / "ran"));
+}
+
 BOOST_AUTO_TEST_CASE(a_missing_login_comes_with_its_command) {
   configure(kNeedsLogin);
   BOOST_TEST(failures({.flags = {"doctor"}}) == "");
