@@ -28,7 +28,8 @@ std::filesystem::path own_executable();
 
 std::int64_t own_pid();
 
-/// Every program called `name` on `search`, in its order, as absolute paths.
+/// Every program called `name` on `search`, in its order. Empty and relative entries are skipped:
+/// they lead into the working directory, which is a project that anyone may have written.
 std::vector<std::filesystem::path> find_on_path(
     std::string_view name, const std::string& search = env("PATH").value_or(""));
 

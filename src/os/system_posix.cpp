@@ -73,9 +73,8 @@ bool is_executable(const fs::path& path) {
 std::vector<fs::path> find_on_path(std::string_view name, const std::string& search) {
   std::vector<fs::path> found;
   for (const auto folder : split(search, ':')) {
-    std::error_code ignored;
-    const fs::path path = fs::absolute(fs::path(folder) / name, ignored);
-    if (!folder.empty() && is_executable(path)) found.push_back(path);
+    const fs::path path = fs::path(folder) / name;
+    if (path.is_absolute() && is_executable(path)) found.push_back(path);
   }
   return found;
 }

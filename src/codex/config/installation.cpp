@@ -87,7 +87,8 @@ Result<Installation> locate_codex(const std::optional<std::string>& flag) {
   if (!trim(variable).empty()) return named(trim(variable), "CODEX_BIN");
   if (const auto path = first_on_path("codex")) return installed_at(*path, "PATH");
   if (const auto path = os::desktop_codex()) return installed_at(*path, "the desktop app");
-  return Error{cat("Codex was not found on PATH. ", kInstallHint)};
+  return Error{
+      cat("Codex was not found on PATH, where only absolute folders count. ", kInstallHint)};
 }
 
 fs::path main_home() { return os::resolve_path(os::env("CODEX_HOME").value_or("~/.codex")); }

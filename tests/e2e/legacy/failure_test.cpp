@@ -71,7 +71,9 @@ BOOST_AUTO_TEST_CASE(codex_is_started_again_after_it_exits) {
 BOOST_AUTO_TEST_CASE(a_missing_codex_gives_the_remedy_and_is_found_once_installed) {
   const auto bin = home.root / "bin";
   must(os::make_private_folder(bin));
-  start({.env = {{"CODEX_BIN", ""}, {"PATH", bin}}});
+  // An empty or relative entry of PATH leads into the project, whose programs must not run.
+  for (const char* planted : {"codex", "tools/codex"}) write_script(project / planted, "exit 1");
+  start({.env = {{"CODEX_BIN", ""}, {"PATH", cat(":.:tools:", bin.string())}}});
   BOOST_TEST(has(refusal({}), "npm install -g @openai/codex"));
   BOOST_TEST(codex({{"prompt", "hello"}}).structured.is_null());
   BOOST_TEST(reply("01a2d0fb-f316-71b2-a665-bcb2d6949718", "hi").error_code() == "codex_missing");
