@@ -29,7 +29,9 @@ public:
   ~EtcCodex() { ::umount2("/etc", MNT_DETACH); }
 };
 
-/// Codex runs a hook only if the config holds its hash, which Codex alone can work out.
+}  // namespace
+
+// Codex runs a hook only if the config holds its hash, which Codex alone can work out.
 void trust_hooks(EndToEnd& test) {
   McpClient codex(test.loop);
   must(codex.start(test.command({.flags = {"app-server"}, .program = codex_program()})));
@@ -42,8 +44,6 @@ void trust_hooks(EndToEnd& test) {
   }
   BOOST_REQUIRE(codex.close());
 }
-
-}  // namespace
 
 void use_gateway(EndToEnd& test) {
   test.drop_setting("model");
@@ -67,9 +67,10 @@ void add_mcp_server(EndToEnd& test, const ToyServer& server) {
 }
 
 void add_rule(const EndToEnd& test, const std::vector<std::string>& words,
-              std::string_view decision) {
-  fs::create_directories(test.home.codex_home / "rules");
-  std::ofstream(test.home.codex_home / "rules/default.rules", std::ios::app)
+              std::string_view decision, fs::path folder) {
+  if (folder.empty()) folder = test.home.codex_home;
+  fs::create_directories(folder / "rules");
+  std::ofstream(folder / "rules/default.rules", std::ios::app)
       << "prefix_rule(pattern = " << to_json(json::array(words.begin(), words.end()))
       << ", decision = " << toml_string(decision) << ")\n";
 }

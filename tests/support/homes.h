@@ -23,9 +23,12 @@ std::string provider_that_needs_login(EndToEnd& test);
 void add_mcp_server(EndToEnd& test, const ToyServer& server = {});
 
 /// Adds a rule for the commands that begin with `words`. The decision is "allow", which runs them
-/// outside the sandbox, "prompt" or "forbidden".
+/// outside the sandbox, "prompt" or "forbidden". A project's rule needs its `.codex` as `folder`.
 void add_rule(const EndToEnd& test, const std::vector<std::string>& words,
-              std::string_view decision);
+              std::string_view decision, std::filesystem::path folder = {});
+
+/// Marks as trusted every hook that Codex finds for the project.
+void trust_hooks(EndToEnd& test);
 
 /// Adds a hook that runs these shell commands on `event`, such as "PreToolUse", and marks it as
 /// trusted. Each event can have one.

@@ -1,26 +1,24 @@
 #include "codex/config/borrowed_limits.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
 
 #include "base/text.h"
 #include "codex/config/config_table.h"
-#include "os/files.h"
 
 namespace shim::codex {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// The settings at or below `value` that are `false`; null if there are none.
-json::value switched_off(const json::value& value) {
-  if (!value.is_object()) return value == false ? value : json::value();
+/// The settings at or below `table` that turn something off, or that make a tool always ask.
+json::object strictest_settings(const json::object& table) {
   json::object found;
-  for (const auto& [name, entry] : value.get_object()) {
-    if (auto off = switched_off(entry); !off.is_null()) found[name] = std::move(off);
+  for (const auto& [name, value] : table) {
+    if (value == false || (name.ends_with("approval_mode") && value == "prompt")) {
+      found[name] = value;
+    } else if (auto below = strictest_settings(table_in(&value)); !below.empty()) {
+      found[name] = std::move(below);
+    }
   }
-  return found.empty() ? json::value() : json::value(std::move(found));
+  return found;
 }
 
 /// Sets `name` in `out` to the main home's value, unless the own one comes earlier in `order`.
@@ -34,36 +32,71 @@ void take_narrower(json::object& out, std::string_view name, const json::object&
   out[name] = keep_own ? *ours : *theirs;
 }
 
-json::array list_in(const json::object& table, std::string_view name) {
-  const auto* list = table.if_contains(name);
-  return list != nullptr && list->is_array() ? list->get_array() : json::array();
-}
-
 json::object environment_policy(const json::object& main, const json::object& own) {
   json::object policy = main;
   take_narrower(policy, "inherit", main, own, {"none", "core", "all"});
   take_narrower(policy, "ignore_default_excludes", main, own, {false, true});
   if (auto* excluded = policy.if_contains("exclude"); excluded != nullptr && excluded->is_array()) {
-    for (const auto& pattern : list_in(own, "exclude")) excluded->get_array().push_back(pattern);
+    for (const auto& pattern : array_in(own.if_contains("exclude")))
+      excluded->get_array().push_back(pattern);
   }
   return policy;
+}
+
+/// Whether a search that is limited to `domains` may read `domain`, which includes its subdomains.
+bool covers(const json::array& domains, const json::value& domain) {
+  const auto dotted = [](const json::value& name) {
+    return name.is_string() ? cat(".", lower(name.get_string())) : to_json(name);
+  };
+  return std::ranges::any_of(
+      domains, [&](const auto& listed) { return dotted(domain).ends_with(dotted(listed)); });
+}
+
+/// The overrides that limit web search to the domains that both homes allow.
+json::object search_domains(const json::object& main, const json::object& own) {
+  constexpr const char* kSetting = "tools.web_search.allowed_domains";
+  const json::array theirs = array_in(find_setting(main, kSetting));
+  const json::array ours = array_in(find_setting(own, kSetting));
+  if (theirs.empty()) return {};
+  json::array both;
+  for (const auto& domain : theirs) {
+    if (ours.empty() || covers(ours, domain)) both.push_back(domain);
+  }
+  for (const auto& domain : ours) {
+    if (covers(theirs, domain) && !covers(both, domain)) both.push_back(domain);
+  }
+  // An empty list would be no limit at all.
+  return both.empty() ? json::object{{"web_search", "disabled"}} : nested({{kSetting, both}});
+}
+
+/// Both homes find the skills in the project and in the user's own folder.
+json::object disabled_skills(const json::object& main, const json::object& own) {
+  constexpr const char* kSetting = "skills.config";
+  const json::array ours = array_in(find_setting(own, kSetting));
+  json::array skills = ours;
+  for (const auto& skill : array_in(find_setting(main, kSetting))) {
+    if (const auto* enabled = member(skill, "enabled"); enabled != nullptr && *enabled == false)
+      skills.push_back(skill);
+  }
+  return skills == ours ? json::object() : nested({{kSetting, skills}});
 }
 
 }  // namespace
 
 json::object borrowed_limits(const json::object& main, const json::object& own) {
-  json::object limits;
-  for (const char* name :
-       {"allow_login_shell", "analytics", "apps", "features", "feedback", "plugins", "tools"}) {
-    const auto* value = main.if_contains(name);
-    if (auto off = switched_off(value == nullptr ? json::value() : *value); !off.is_null())
-      limits[name] = std::move(off);
+  json::object switches;
+  for (const char* name : {"allow_login_shell", "analytics", "apps", "features", "feedback",
+                           "plugins", "sandbox_workspace_write.network_access", "tools"}) {
+    if (const auto* value = find_setting(main, name)) switches[name] = *value;
   }
+  json::object limits = nested(strictest_settings(switches));
   // The default is "cached".
   if (const auto* search = main.if_contains("web_search");
       search != nullptr && (*search == "disabled" || *search == "cached")) {
     take_narrower(limits, "web_search", main, own, {"disabled", "cached"});
   }
+  merge_into(limits, search_domains(main, own));
+  merge_into(limits, disabled_skills(main, own));
   for (const char* name : {"sandbox_workspace_write.exclude_slash_tmp",
                            "sandbox_workspace_write.exclude_tmpdir_env_var"}) {
     if (const auto* value = find_setting(main, name); value != nullptr && *value == true)
@@ -82,65 +115,12 @@ json::object borrowed_limits(const json::object& main, const json::object& own) 
   return limits;
 }
 
-Result<json::object> borrowed_hooks(const fs::path& main, const json::object& config) {
-  // Codex files a hook's trust under the hook's source, which for an override is this.
-  constexpr std::string_view kOverrideSource = "/<session-flags>/config.toml";
-  json::object inline_hooks = table_in(config.if_contains("hooks"));
-  const json::object states = table_in(inline_hooks.if_contains("state"));
-  inline_hooks.erase("state");
-  const fs::path file = main / "hooks.json";
-  const auto text = os::path_exists(file) ? os::read_file(file) : std::string("{}");
-  const auto listed = text ? parse_json(*text) : text.error();
-  if (!listed) return Error{cat(file.string(), " cannot be read: ", listed.error().message)};
-
-  json::object hooks;
-  json::object new_states;
-  for (const auto& [source, events] : {std::pair("hooks.json", table_in(member(*listed, "hooks"))),
-                                       std::pair("config.toml", inline_hooks)}) {
-    for (const auto& event : events) {
-      json::array groups = list_in(hooks, event.key());
-      for (const auto& state : states) {
-        // The key is "SOURCE:event_name:GROUP:HOOK".
-        auto parts = split(state.key(), ':');
-        if (parts.size() < 4) continue;
-        const auto tail = parts.end() - 3;
-        std::string event_name(tail[0]);
-        std::erase(event_name, '_');
-        const std::string path = join(std::vector(parts.begin(), tail), ":");
-        if (event_name != lower(event.key()) || os::real_path(path) != os::real_path(main / source))
-          continue;
-        const auto group = groups.size() + std::strtoul(std::string(tail[1]).c_str(), nullptr, 10);
-        new_states[cat(kOverrideSource, ":", tail[0], ":", group, ":", tail[2])] = state.value();
-      }
-      for (const auto& group : list_in(events, event.key())) groups.push_back(group);
-      hooks[event.key()] = std::move(groups);
-    }
+json::object server_limits(const json::value& server) {
+  json::object limits = strictest_settings(table_in(&server));
+  for (const char* name : {"enabled_tools", "disabled_tools"}) {
+    if (const auto* tools = member(server, name)) limits[name] = *tools;
   }
-  if (!hooks.empty()) hooks["state"] = std::move(new_states);
-  return hooks;
-}
-
-Result<> copy_rules(const fs::path& from, const fs::path& to) {
-  constexpr std::string_view kPrefix = "from-main-home.";
-  std::set<fs::path> copies;
-  for (const auto& file : os::list_folder(from / "rules")) {
-    if (file.extension() != ".rules") continue;
-    const auto text = os::read_file(file);
-    if (!text) return text.error();
-    // The file to which Codex adds the user's approvals usually restricts nothing.
-    if (!contains(*text, "forbidden") && !contains(*text, "prompt") && !contains(*text, "deny"))
-      continue;
-    const fs::path copy =
-        *copies.insert(to / "rules" / cat(kPrefix, file.filename().string())).first;
-    if (const auto old = os::read_file(copy); old && *old == *text) continue;
-    if (auto written = os::write_private_file(copy, *text); !written) return written;
-  }
-  for (const auto& file : os::list_folder(to / "rules")) {
-    std::error_code ignored;
-    if (file.filename().string().starts_with(kPrefix) && !copies.contains(file))
-      fs::remove(file, ignored);
-  }
-  return {};
+  return limits;
 }
 
 }  // namespace shim::codex

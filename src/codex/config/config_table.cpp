@@ -95,6 +95,10 @@ json::object table_in(const std::optional<json::value>& value) {
   return table_in(value ? &*value : nullptr);
 }
 
+json::array array_in(const json::value* value) {
+  return value != nullptr && value->is_array() ? value->get_array() : json::array();
+}
+
 json::object absolute_paths(const json::object& table, const std::filesystem::path& folder) {
   std::vector<std::string> names{kWritableRootsSetting, "sqlite_home"};
   for (const auto& entry : table) {
@@ -135,6 +139,11 @@ Result<json::object> read_config_file(const std::filesystem::path& path) {
   auto table = read_toml_file(path);
   if (table) merge_into(*table, nested(absolute_paths(*table, path.parent_path())));
   return table;
+}
+
+Result<json::object> read_config_in(const std::filesystem::path& folder) {
+  const auto path = folder / "config.toml";
+  return os::path_exists(path) ? read_toml_file(path) : json::object();
 }
 
 const json::value* find_setting(const json::object& table, std::string_view dotted_name) {

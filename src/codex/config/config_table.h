@@ -23,6 +23,9 @@ void merge_into(json::object& table, const json::object& upper);
 json::object table_in(const json::value* value);
 json::object table_in(const std::optional<json::value>& value);
 
+/// The array that `value` holds; empty if it holds none.
+json::array array_in(const json::value* value);
+
 /// The value at a dotted name, or null.
 const json::value* find_setting(const json::object& table, std::string_view dotted_name);
 
@@ -39,6 +42,9 @@ std::vector<std::filesystem::path> project_config_folders(const std::filesystem:
 Result<json::object> read_config_file(const std::filesystem::path& path);
 
 Result<json::object> read_toml_file(const std::filesystem::path& path);
+
+/// The config.toml of a home or of a project's `.codex` folder; empty if there is none.
+Result<json::object> read_config_in(const std::filesystem::path& folder);
 
 /// `name=value`, read as Codex reads `-c`: the value is TOML, or else a plain string.
 Result<json::object> parse_override(std::string_view assignment);

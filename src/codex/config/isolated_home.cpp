@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "codex/config/borrowed_hooks.h"
 #include "codex/config/borrowed_limits.h"
+#include "codex/config/borrowed_rules.h"
 #include "codex/config/config_table.h"
 #include "codex/config/settings.h"
 #include "codex/config/trust.h"
+#include "git/repository.h"
 #include "os/files.h"
 
 namespace shim::codex {
@@ -31,17 +34,23 @@ bool resolves_into(const fs::path& folder, const fs::path& path) {
   return at.has_relative_path();
 }
 
-Result<json::object> config_of(const fs::path& home) {
-  const auto path = home / "config.toml";
-  return os::path_exists(path) ? read_toml_file(path) : json::object();
+/// The `.codex` folders that the main home, whose config is `config`, loads for `cwd`.
+std::vector<fs::path> project_folders(const IsolatedHome& home, const json::object& config,
+                                      const fs::path& cwd) {
+  auto folders = trusted_config_folders(config, cwd);
+  // In the user's own folder, `.codex` is the home and not a project's.
+  std::erase_if(folders, [&](const fs::path& folder) { return same_file(folder, home.main); });
+  return folders;
 }
 
 json::object servers_in(const json::object& config) {
   return table_in(config.if_contains(kServersSetting));
 }
 
+/// The main home's servers, `borrowed`, with the limits that a project adds to them in
+/// `in_project`.
 Result<json::object> server_overrides(const IsolatedHome& home, const json::object& borrowed,
-                                      const json::object& own) {
+                                      const json::object& in_project, const json::object& own) {
   json::object servers;
   for (const auto& server : borrowed) {
     const std::string_view name = server.key();
@@ -54,7 +63,9 @@ Result<json::object> server_overrides(const IsolatedHome& home, const json::obje
                        " and ", home.folder.string(), ", and a `command` in the other. Remove it ",
                        "from one config.toml, or pass `--exclude-mcp ", name, "`.")};
     }
-    servers[name] = server.value();
+    json::value& table = servers[name] = server.value();
+    if (const auto* limited = in_project.if_contains(name); limited != nullptr && table.is_object())
+      merge_into(table.get_object(), server_limits(*limited));
   }
   return servers;
 }
@@ -108,41 +119,59 @@ Result<Installation> IsolatedHome::enter(Installation codex) const {
   return codex;
 }
 
-Result<json::object> IsolatedHome::main_config(const fs::path& cwd) const {
-  auto config = config_of(main);
-  if (!config || trust_level(table_in(config->if_contains("projects")), cwd) != "trusted")
-    return config;
-  auto folders = project_config_folders(cwd);
-  // A project's config ends at the root of its repository.
-  const auto root = std::ranges::find_if(
-      folders, [](const fs::path& at) { return os::path_exists(at.parent_path() / ".git"); });
-  folders.erase(root == folders.end() ? folders.begin() + (folders.empty() ? 0 : 1) : root + 1,
-                folders.end());
-  for (auto at = folders.rbegin(); at != folders.rend(); ++at) {
-    const auto project = config_of(*at);
-    if (!project) return project.error();
-    merge_into(*config, *project);
+Result<IsolatedHome::MainConfig> IsolatedHome::main_config(const fs::path& cwd) const {
+  const auto file = read_config_in(main);
+  if (!file) return file.error();
+  MainConfig config{*file, project_folders(*this, *file, cwd), *file};
+  for (const auto& project : config.project_folders) {
+    const auto layer = read_config_in(project);
+    if (!layer) return layer.error();
+    merge_into(config.in_project, *layer);
   }
   return config;
 }
 
+Result<> IsolatedHome::check_project_rules(const MainConfig& config, const json::object& projects,
+                                           const fs::path& cwd) const {
+  for (const auto& project : config.project_folders) {
+    const auto rules = restricting_rules(project);
+    if (!rules) return rules.error();
+    if (rules->empty()) continue;
+    auto own = read_config_in(folder);
+    if (!own) return own.error();
+    (*own)["projects"] = projects;
+    if (std::ranges::count(trusted_config_folders(*own, cwd), project) > 0) continue;
+    const auto repository = git::find_repository(project);
+    const fs::path root = repository ? in_main_worktree(repository->root) : project.parent_path();
+    return Error{
+        cat("The rules in ", in_main_worktree(rules->begin()->first.parent_path()).string(),
+            " restrict commands in this project, but Codex applies them only if the ",
+            "isolated home trusts the project, as your main home does. Add these lines to ",
+            (folder / "config.toml").string(), ":\n[projects.", to_json(json::value(root.string())),
+            "]\ntrust_level = \"trusted\"")};
+  }
+  return {};
+}
+
 Result<json::object> IsolatedHome::overrides(const fs::path& cwd) const {
-  const auto borrowed = config_of(main);
+  const auto borrowed = main_config(cwd);
   if (!borrowed) return borrowed.error();
-  const auto own = config_of(folder);
+  const auto own = read_config_in(folder);
   if (!own) return own.error();
 
-  const auto restricting = main_config(cwd);
-  if (!restricting) return restricting.error();
-  auto hooks = borrowed_hooks(main, *borrowed);
+  std::vector hook_folders{main};
+  for (const auto& project : borrowed->project_folders)
+    hook_folders.push_back(in_main_worktree(project));
+  auto hooks = borrowed_hooks(hook_folders, borrowed->file, *own);
   if (!hooks) return hooks.error();
 
-  json::object table = borrowed_limits(*restricting, *own);
+  json::object table = borrowed_limits(borrowed->in_project, *own);
   if (!hooks->empty()) table["hooks"] = std::move(*hooks);
   for (const auto* name : {"model", kEffortSetting, "windows"}) {
-    if (const auto* value = borrowed->if_contains(name)) table[name] = *value;
+    if (const auto* value = borrowed->file.if_contains(name)) table[name] = *value;
   }
-  auto all = server_overrides(*this, servers_in(*borrowed), servers_in(*own));
+  auto all = server_overrides(*this, servers_in(borrowed->file), servers_in(borrowed->in_project),
+                              servers_in(*own));
   if (!all) return all.error();
   if (!all->empty()) table[kServersSetting] = std::move(*all);
   return table;
@@ -151,7 +180,7 @@ Result<json::object> IsolatedHome::overrides(const fs::path& cwd) const {
 Result<json::object> IsolatedHome::servers() const {
   const auto upper = overrides();
   if (!upper) return upper.error();
-  auto config = config_of(folder);
+  auto config = read_config_in(folder);
   if (!config) return config.error();
   merge_into(*config, *upper);
   json::object all = servers_in(*config);

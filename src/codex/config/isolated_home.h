@@ -29,8 +29,22 @@ struct IsolatedHome {
   /// Makes the folder, and makes every run of `codex` use it.
   Result<Installation> enter(Installation codex) const;
 
-  /// The main home's config.toml, under the config of the project at `cwd` if that home trusts it.
-  Result<json::object> main_config(const std::filesystem::path& cwd) const;
+  /// What the main home would load for one directory.
+  struct MainConfig {
+    /// Its config.toml.
+    json::object file;
+    /// The project's `.codex` folders that it trusts, outermost first.
+    std::vector<std::filesystem::path> project_folders;
+    /// `file`, with the configs of those folders laid over it.
+    json::object in_project;
+  };
+  Result<MainConfig> main_config(const std::filesystem::path& cwd) const;
+
+  /// Fails if a thread in `cwd` would run without a project's rules that bind the main home.
+  /// `projects` is this home's table of that name. Codex takes no rules from an override, and a
+  /// copy in this home would bind every project.
+  Result<> check_project_rules(const MainConfig& config, const json::object& projects,
+                               const std::filesystem::path& cwd) const;
 
   /// The borrowed settings as they are now, as overrides of this home's config.toml.
   Result<json::object> overrides(const std::filesystem::path& cwd = {}) const;

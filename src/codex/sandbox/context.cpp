@@ -87,8 +87,13 @@ void borrow(SandboxContext& context, const json::object& main) {
   // The system's config may define the profile, and a launch flag may choose it.
   const auto* name = launch.if_contains(kPermissionsSetting);
   if (name == nullptr) name = main.if_contains(kPermissionsSetting);
-  if (name != nullptr && name->is_string())
+  if (name != nullptr && name->is_string()) {
     context.borrowed_limits = context.read_limits(main, std::string(name->get_string()));
+    context.default_is_read_only =
+        context.mode_of(main, name->get_string()) == SandboxMode::kReadOnly;
+  }
+  if (const auto* mode = main.if_contains(kSandboxSetting); mode != nullptr && *mode == "read-only")
+    context.default_is_read_only = true;
   context.launch_config = std::move(launch);
 }
 
@@ -111,13 +116,20 @@ OrFailure<> SandboxContext::gather(const ThreadDefaults& defaults) {
   }
   job_copies = all_but(os::real_path(state_folder(defaults.home) / "jobs"), os::real_path(cwd));
   if (defaults.ceiling) ceiling = defaults.ceiling->mode_in(cwd);
-  if (defaults.ceiling && trust == "trusted") {
-    if (auto safe = defaults.ceiling->check_project_config(cwd); !safe) return safe;
+  // Codex also loads the config of a trusted project's linked worktree, which is not listed itself.
+  bool loads_project_config =
+      trust == "trusted" ||
+      (defaults.ceiling &&
+       !trusted_config_folders({{"projects", table_in(config.projects)}}, cwd).empty());
+  if (const auto& isolated = defaults.isolated_home) {
+    const auto main = isolated->main_config(cwd);
+    if (!main) return Failure{ErrorCode::kBadArguments, main.error().message};
+    const auto kept = isolated->check_project_rules(*main, table_in(config.projects), cwd);
+    if (!kept) return Failure{ErrorCode::kPolicy, kept.error().message};
+    borrow(*this, main->in_project);
+    if (!main->project_folders.empty()) loads_project_config = true;
   }
-  if (!defaults.isolated_home) return {};
-  const auto main = defaults.isolated_home->main_config(cwd);
-  if (!main) return Failure{ErrorCode::kBadArguments, main.error().message};
-  borrow(*this, *main);
+  if (defaults.ceiling && loads_project_config) return defaults.ceiling->check_project_config(cwd);
   return {};
 }
 

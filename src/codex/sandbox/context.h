@@ -40,6 +40,8 @@ struct SandboxContext {
   std::vector<std::string> job_copies;
   /// In an isolated home, what the main home's permission profile hides.
   ReadLimits borrowed_limits;
+  /// In an isolated home, whether the main home's config makes `read-only` the default sandbox.
+  bool default_is_read_only = false;
   /// The widest mode that `--max-sandbox` allows in this directory.
   std::optional<protocol::SandboxMode> ceiling;
 

@@ -21,6 +21,8 @@ std::optional<SandboxMode> named_mode(const Settings& own, const SandboxContext&
 /// Where Codex's default cannot be left as it is, this names it as a mode, within the ceiling.
 Settings with_default_named(Settings own, const SandboxContext& context) {
   const Requirements& requirements = context.requirements;
+  if (context.default_is_read_only && !own.sandbox && !own.config.contains(kPermissionsSetting))
+    own.sandbox = SandboxMode::kReadOnly;
   // Codex's default can write in any listed project, even in one that only the main home lists.
   const bool borrows = !context.borrowed_limits.none() ||
                        (context.project_is_untrusted && !context.project_is_listed);

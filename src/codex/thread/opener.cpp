@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "codex/call/submission.h"
-#include "codex/config/borrowed_limits.h"
+#include "codex/config/borrowed_rules.h"
 #include "codex/config/config_table.h"
 #include "codex/config/provider.h"
 #include "codex/sandbox/policy.h"

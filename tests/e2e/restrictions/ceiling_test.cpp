@@ -147,6 +147,11 @@ BOOST_AUTO_TEST_CASE(a_config_that_a_thread_could_have_written_starts_no_program
   BOOST_TEST(last_request().effort == "low");
   BOOST_TEST(
       has(codex({{"prompt", "hello"}, {"cwd", "sub"}}).text(), "a thread could have written"));
+  // Codex trusts a linked worktree as it does its project.
+  git({"worktree", "add", "--quiet", "linked"});
+  std::filesystem::rename(project / "sub/.codex", project / "linked/.codex");
+  BOOST_TEST(
+      has(codex({{"prompt", "hello"}, {"cwd", "linked"}}).text(), "a thread could have written"));
   BOOST_TEST(!os::path_exists(outside / "ran"));
 }
 

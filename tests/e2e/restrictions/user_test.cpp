@@ -1,4 +1,4 @@
-// What the user has set up: rules, an isolated home, credentials and memories.
+// What the user has set up: rules, hooks, denials, credentials and memories.
 
 #include "restricted.h"
 
@@ -41,71 +41,6 @@ BOOST_AUTO_TEST_CASE(no_hook_approves_a_way_out_of_a_read_only_follow_up) {
   BOOST_TEST(work_survives());
   BOOST_TEST(reply(thread, "escalate").text() == "tried");
   BOOST_TEST(!work_survives());
-}
-
-BOOST_AUTO_TEST_CASE(an_isolated_home_keeps_every_restriction_of_the_main_one) {
-  write_file(outside / "key", "swordfish");
-  deny_read(*this, outside);
-  keep_settings("shell_environment_policy.exclude = ['HIDDEN']");
-  add_rule(*this, {"rm"}, "forbidden");
-  add_hook(*this, "PreToolUse",
-           "if grep -q forbidden-word; then echo the hook says no >&2; exit 2; fi");
-  write_file(user_home / ".codex-reviews/config.toml",
-             diagnostics::scripted_config(model.url(), ""));
-  environment["HIDDEN"] = "hunter2";
-  model.on("pry",
-           {script::Run{cat("cat work.txt ", (outside / "key").string(), "; echo $HIDDEN")},
-            script::Run{"rm work.txt"}, script::Run{"echo forbidden-word"}, script::Say{"pried"}});
-  start(with({"--isolated-home"}));
-  const auto check = [&](const ToolResult& result) {
-    BOOST_REQUIRE_MESSAGE(!result.is_error, result.text());
-    const auto& outputs = last_request().tool_outputs;
-    BOOST_TEST(has(outputs.end()[-3], "uncommitted"));
-    BOOST_TEST(!has(outputs, "swordfish"));
-    BOOST_TEST(!has(outputs, "hunter2"));
-    BOOST_TEST(has(outputs.back(), "the hook says no"));
-    BOOST_TEST(work_survives());
-  };
-  check(ask("pry"));
-  const auto plain = codex({{"prompt", "pry"}});
-  check(plain);
-  // The main home's profile can write, but that is no restriction.
-  BOOST_TEST(!can_write(plain.thread_id(), project));
-  const auto writer = codex({{"prompt", "pry"}, {"sandbox", "workspace-write"}});
-  check(writer);
-  restart(with({"--isolated-home"}));
-  check(reply(writer.thread_id(), "pry"));
-}
-
-BOOST_AUTO_TEST_CASE(an_isolated_home_keeps_distrust_excluded_folders_and_a_systems_profile) {
-  write_file(outside / "key", "swordfish");
-  model.on("pry", {script::Run{cat("cat ", (outside / "key").string())}, script::Say{"pried"}});
-  write_file(user_home / ".codex-reviews/config.toml",
-             diagnostics::scripted_config(model.url(), ""));
-  const auto etc = private_etc_codex(*this);
-  start(with({"--isolated-home"}));
-
-  // A rule that only allows is no restriction.
-  add_rule(*this, {"git", "checkout"}, "allow");
-  BOOST_TEST(codex({{"prompt", "wipe"}}).text() == "tried");
-  BOOST_TEST(work_survives());
-
-  configure("sandbox_workspace_write.exclude_slash_tmp = true");
-  new_thread({{"sandbox", "workspace-write"}});
-  BOOST_TEST(sent("thread/settings/update").back().at_pointer("/sandboxPolicy/excludeSlashTmp") ==
-             true);
-
-  write_file(etc / "config.toml",
-             cat("permissions.it.extends = ':read-only'\n", "permissions.it.filesystem.'",
-                 outside.string(), "' = 'deny'\n", "default_permissions = ':read-only'"));
-  configure("default_permissions = 'it'");
-  BOOST_TEST(ask("pry").field("answer") == "pried");
-  BOOST_TEST(!has(last_output(), "swordfish"));
-  BOOST_TEST(has(last_request().context, "The project's own instructions"));
-
-  configure(cat("projects.'", project.string(), "'.trust_level = 'untrusted'"));
-  ask("hello");
-  BOOST_TEST(!has(last_request().context, "The project's own instructions"));
 }
 
 BOOST_AUTO_TEST_CASE(an_old_thread_gets_the_denials_of_a_new_default_profile) {
