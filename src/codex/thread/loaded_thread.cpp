@@ -10,6 +10,10 @@
 namespace shim::codex {
 namespace {
 
+/// A thread gets its name only once it has a turn, so that Codex stores none that is empty. Storing
+/// a name slows that turn, so it waits until Codex is waiting for the model, or the turn has ended.
+constexpr Duration kBeforeNaming = 250ms;
+
 bool names_other_provider(const TurnRequest& request, const OpenThread& thread) {
   const auto* old = std::get_if<OldThread>(&request.thread);
   const ThreadRecord& settings = thread.settings;
@@ -30,20 +34,21 @@ void LoadedThread::observe(const protocol::Notification& notification, Call* cal
   if (const auto* ended = std::get_if<protocol::TurnCompletedNotification>(&notification)) {
     reconcile_commands(ended->thread_id);
   } else if (const auto* begun = std::get_if<protocol::TurnStartedNotification>(&notification)) {
-    if (call != nullptr && begun->thread_id == thread_.value().id) name_thread(*call);
+    if (call != nullptr && begun->thread_id == thread_.value().id &&
+        std::holds_alternative<NewThread>(call->request().thread)) {
+      naming_ = scheduler_.after(kBeforeNaming, [this, name = thread_name(call->request())] { set_name(name); });
+    }
   } else if (!thread_ && std::holds_alternative<protocol::WarningNotification>(notification)) {
     early_warnings_.push_back(notification);
   }
 }
 
-/// A thread gets its name only once it has a turn, so that Codex stores none that is empty.
-void LoadedThread::name_thread(const Call& call) {
-  AppServer* server = connection_.current();
-  if (server == nullptr || !std::holds_alternative<NewThread>(call.request().thread)) return;
+void LoadedThread::set_name(std::string name) {
+  naming_.cancel();
   protocol::ThreadSetNameParams params;
   params.thread_id = thread_.value().id;
-  params.name = thread_name(call.request());
-  server->client().order(params);
+  params.name = std::move(name);
+  if (AppServer* server = connection_.current()) server->client().order(params);
 }
 
 /// Some releases never report the end of an approved command that could not start, so Codex is
@@ -90,6 +95,7 @@ void LoadedThread::begin(Call& call, AppServer& server) {
 
 bool LoadedThread::finish(Call& call) {
   OpenThread& thread = thread_.value();
+  if (naming_.pending()) set_name(thread_name(call.request()));
   call.add({.warnings = mcp_servers.report_late(),
             .notices = mcp_servers.failures(),
             .left_running = activity_.background_work(thread.id)});

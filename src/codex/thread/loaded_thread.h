@@ -16,9 +16,10 @@ namespace shim::codex {
 class LoadedThread {
 public:
   /// `on_quiet` is called whenever the last running command ends.
-  LoadedThread(Connection& connection, const ThreadStore& store, McpServers servers,
+  LoadedThread(Scheduler& scheduler, Connection& connection, const ThreadStore& store, McpServers servers,
                std::function<void()> on_quiet)
       : mcp_servers(std::move(servers)),
+        scheduler_(scheduler),
         connection_(connection),
         store_(store),
         on_quiet_(std::move(on_quiet)) {}
@@ -47,10 +48,11 @@ public:
 
 private:
   void reconcile_commands(const std::string& thread_id);
-  void name_thread(const Call& call);
+  void set_name(std::string name);
   void track_server_state(Call& call);
   bool restore_settings(Call& call);
 
+  Scheduler& scheduler_;
   Connection& connection_;
   const ThreadStore& store_;
   std::function<void()> on_quiet_;
@@ -62,6 +64,7 @@ private:
   /// Codex's warnings from before the first turn, which belong to that turn's call.
   std::vector<protocol::Notification> early_warnings_;
   std::map<std::string, Pending> listings_;
+  Timer naming_;
 };
 
 }  // namespace shim::codex

@@ -121,7 +121,7 @@ void ThreadSession::open(const Call& call) {
   // A server that is on its way out reports its exit soon.
   AppServer* server = context_.connection.current();
   if (server == nullptr) return;
-  loaded_.emplace(context_.connection, context_.store,
+  loaded_.emplace(context_.scheduler, context_.connection, context_.store,
                   McpServers(context_.scheduler, context_.late_mcp_servers), [this] {
                     last_active_ = context_.scheduler.now();
                     context_.changed();

@@ -124,6 +124,16 @@ BOOST_AUTO_TEST_CASE(a_profile_in_toml_1_1_works_and_its_thread_gets_a_name) {
     return contains(file_text(home.codex_home / "session_index.jsonl"),
                     "\"an-editor via codex-mcp-shim: Explain the parser\"");
   }));
+
+  const auto named = [&](std::string_view subject) {
+    return contains(file_text(home.codex_home / "session_index.jsonl"), cat("shim: ", subject));
+  };
+  model.on("Never ends", {script::Hold()});
+  const auto running = server().begin("codex", {{"prompt", "Never ends"}});
+  BOOST_TEST(eventually([&] { return named("Never ends"); }));
+  new_thread({{"prompt", "Just before the exit"}});
+  server().close();
+  BOOST_TEST(eventually([&] { return named("Just before the exit"); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
