@@ -37,6 +37,16 @@ std::string_view turn_id_of(const Message& message) {
       message);
 }
 
+/// Empty for an item of an unknown kind.
+inline std::string id_of(const protocol::ThreadItem& item) {
+  return std::visit(
+      [](const auto& known) {
+        if constexpr (requires { known.id; }) return known.id;
+        return std::string();
+      },
+      item.value);
+}
+
 /// Whether this hook kept a prompt, or guidance, from the model.
 inline bool refuses_prompt(const protocol::HookRunSummary& run) {
   if (run.event_name != protocol::HookEventName::kUserPromptSubmit) return false;

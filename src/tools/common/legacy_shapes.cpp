@@ -88,9 +88,4 @@ json::value without_nulls(json::value value) {
   return kept;
 }
 
-std::string hex_byte(unsigned bits) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  return {kDigits[(bits >> 4U) & 0xFU], kDigits[bits & 0xFU]};
-}
-
 }  // namespace shim::tools

@@ -20,7 +20,4 @@ std::string snake_case(std::string_view name);
 /// `value` without the members that are null, at any depth.
 json::value without_nulls(json::value value);
 
-/// The lowest eight bits, as two hexadecimal digits in capitals.
-std::string hex_byte(unsigned bits);
-
 }  // namespace shim::tools

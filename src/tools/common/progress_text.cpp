@@ -19,15 +19,6 @@ using protocol::ThreadItem;
 constexpr std::size_t kLongestPart = 180;
 constexpr std::size_t kLongestSharedPart = 94;
 
-std::string id_of(const ThreadItem& item) {
-  return std::visit(
-      [](const auto& known) {
-        if constexpr (requires { known.id; }) return known.id;
-        return std::string();
-      },
-      item.value);
-}
-
 }  // namespace
 
 std::string ProgressText::action_of(const ThreadItem& item) const {
@@ -59,9 +50,9 @@ bool ProgressText::take(const codex::TurnEvent& event) {
   }
   if (const auto* started = std::get_if<protocol::ItemStartedNotification>(&event.what)) {
     const std::string action = action_of(started->item);
-    if (!action.empty()) actions_.emplace_back(id_of(started->item), cat(who, action));
+    if (!action.empty()) actions_.emplace_back(codex::id_of(started->item), cat(who, action));
   } else if (const auto* ended = std::get_if<protocol::ItemCompletedNotification>(&event.what)) {
-    const std::string id = id_of(ended->item);
+    const std::string id = codex::id_of(ended->item);
     std::erase_if(actions_, [&id](const auto& action) { return action.first == id; });
     const auto* said = std::get_if<ThreadItem::AgentMessage>(&ended->item.value);
     // A longer message is no remark in passing, and scrubbing would copy it several times.

@@ -1,13 +1,13 @@
 #include "tools/common/wording.h"
 
-#include <algorithm>
+#include "os/files.h"
 
 namespace shim::tools {
 
 std::string path_within(const std::filesystem::path& folder, const std::filesystem::path& path) {
-  const auto relative = path.lexically_relative(folder);
-  const bool inside = !relative.empty() && std::count(relative.begin(), relative.end(), "..") == 0;
-  return (inside ? relative : path).string();
+  const auto relative = os::path_inside(folder, path);
+  if (!relative) return path.string();
+  return relative->empty() ? "." : relative->string();
 }
 
 }  // namespace shim::tools

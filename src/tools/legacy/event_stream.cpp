@@ -13,15 +13,6 @@ using CommandApproval = protocol::CommandExecutionRequestApprovalParams;
 /// An approval request follows its command's item at once, or not at all.
 constexpr Duration kWaitForRequest = 1s;
 
-std::string id_of(const protocol::ThreadItem& item) {
-  return std::visit(
-      [](const auto& one) {
-        if constexpr (requires { one.id; }) return one.id;
-        return std::string();
-      },
-      item.value);
-}
-
 }  // namespace
 
 EventStream::EventStream(Scheduler& scheduler, mcp::CallPtr call, bool starts_thread)
@@ -59,7 +50,7 @@ void EventStream::on_event(const codex::TurnEvent& event) {
 }
 
 void EventStream::on_item_started(const protocol::ItemStartedNotification& started) {
-  const std::string id = id_of(started.item);
+  const std::string id = codex::id_of(started.item);
   started_at_ms_[id] = started.started_at_ms;
   const auto* command = std::get_if<Command>(&started.item.value);
   if (command == nullptr || command->process_id) {
@@ -71,7 +62,7 @@ void EventStream::on_item_started(const protocol::ItemStartedNotification& start
 }
 
 void EventStream::on_item_completed(const protocol::ItemCompletedNotification& completed) {
-  const std::string id = id_of(completed.item);
+  const std::string id = codex::id_of(completed.item);
   const auto start = started_at_ms_.extract(id);
   const auto* command = std::get_if<Command>(&completed.item.value);
   const bool declined =

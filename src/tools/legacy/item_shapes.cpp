@@ -117,11 +117,13 @@ std::string file_url(std::string path) {
     std::replace(path.begin(), path.end(), '\\', '/');
     path = cat("/", path);
   }
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string url = "file://";
   for (const char letter : path) {
     const auto byte = static_cast<unsigned char>(letter);
     const bool plain = byte > ' ' && byte < 0x7F && !contains("\"#%<>?\\`{}", {&letter, 1});
-    url += plain ? std::string(1, letter) : cat("%", hex_byte(byte));
+    url += plain ? std::string(1, letter)
+                 : std::string{'%', kDigits[byte >> 4U], kDigits[byte & 0xFU]};
   }
   return url;
 }

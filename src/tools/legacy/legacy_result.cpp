@@ -12,11 +12,15 @@ namespace {
 /// The answer is sent twice, and a line must stay under 10 MiB. The rest of 4 MiB is for the note.
 constexpr AnswerLimit kAnswerLimit{(std::size_t{4} << 20U) - 8192, AnswerLimit::kJsonBytes};
 
+std::string list_of_warnings(const codex::Outcome& outcome) {
+  return outcome.warnings.empty() ? "" : cat("\n\nWarnings:\n- ", join(outcome.warnings, "\n- "));
+}
+
 /// For the clients that show their model the text blocks alone.
 std::string second_block(const codex::Outcome& outcome, std::string_view partial_answer) {
   std::string text = cat("threadId: ", outcome.thread_id);
   if (!outcome.images.empty()) text += cat("\n\nImages:\n- ", join(outcome.images, "\n- "));
-  if (!outcome.warnings.empty()) text += cat("\n\nWarnings:\n- ", join(outcome.warnings, "\n- "));
+  text += list_of_warnings(outcome);
   return partial_answer.empty() ? text : cat(text, "\n\nPartial answer:\n", partial_answer);
 }
 
@@ -56,7 +60,11 @@ mcp::ToolResult result_of(codex::Outcome outcome, const std::filesystem::path& h
   mcp::ToolResult result{.is_error = outcome.status != codex::Status::kCompleted};
   if (outcome.error_code) result.error_code = name_of(*outcome.error_code);
   result.texts.push_back(std::move(result.is_error ? outcome.cause : answer.text));
-  if (outcome.thread_id.empty()) return result;
+  if (outcome.thread_id.empty()) {
+    // The schema allows no structured result without a thread, and a warning may hold the cause.
+    if (!outcome.warnings.empty()) result.texts.push_back(list_of_warnings(outcome));
+    return result;
+  }
   if (result.is_error || id_in_text || !outcome.warnings.empty() || !outcome.images.empty()) {
     // The JS Agents SDK joins blocks with nothing between, which would run this into the answer.
     result.texts.push_back(result.is_error ? second_block(outcome, answer.text)

@@ -108,6 +108,15 @@ BOOST_AUTO_TEST_CASE(a_broken_config_file_is_named_and_may_be_mended) {
   ask();
 }
 
+BOOST_AUTO_TEST_CASE(a_call_that_gets_no_thread_still_gives_its_warnings) {
+  const auto result = codex(json_object(
+      R"({"prompt": "hello", "config": {"effort": "high", "model_provider": "unknown"}})"));
+  BOOST_TEST(result.is_error);
+  BOOST_TEST(result.structured.is_null());
+  BOOST_TEST_REQUIRE(result.texts.size() == 2);
+  BOOST_TEST(has(result.texts[1], "Warnings:\n- `config.effort` has no effect."));
+}
+
 BOOST_AUTO_TEST_CASE(a_thread_that_another_program_holds_is_busy) {
   const auto id = start(legacy_server()).call("codex", {{"prompt", "mine"}}).thread_id();
   start();
