@@ -77,7 +77,9 @@ void SimulatedCodex::handle(const json::value& message) {
   } else if (method == "account/read") {
     answer(message, R"("requiresOpenaiAuth":false)");
   } else if (method == "config/read") {
-    answer(message, R"("config":{},"origins":{})");
+    // An administrator may change a setting at any time, and with no file.
+    answer(message,
+           cat(R"("config":{"model":"m)", world_.chance(20) ? "2" : "", R"("},"origins":{})"));
   } else if (method == "configRequirements/read") {
     answer(message, "");
   } else if (method == "thread/loaded/list") {

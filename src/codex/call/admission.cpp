@@ -37,7 +37,7 @@ OrFailure<> check_directory(const std::filesystem::path& cwd) {
     return Failure{ErrorCode::kBadArguments,
                    cat("The working directory (`cwd`) ", utf8::excerpt(cwd.string(), 1000), why)};
   };
-  // Repaired for the wire, the name would be another directory's.
+  // Repairing the name for JSON would make it the name of another directory.
   if (!utf8::is_valid(cwd.string())) return refuse(" has a name that is not UTF-8.");
   if (os::is_folder(cwd)) return {};
   return refuse(os::path_exists(cwd) ? " is not a directory."

@@ -49,6 +49,12 @@ void Call::wait_for(std::string_view why) const {
   if (observer_.on_wait) observer_.on_wait(why);
 }
 
+void Call::expect_writes(const std::filesystem::path& cwd) {
+  if (over()) return;
+  changes_ = std::make_shared<ChangeWatch>(context_.watches, cwd);
+  changes_->before_writing({}, [] {});
+}
+
 void Call::begin(AppServer& server, const OpenThread& thread) {
   began_ = true;
   outcome().model = request_.model.value_or(thread.settings.model);
@@ -61,10 +67,12 @@ void Call::begin(AppServer& server, const OpenThread& thread) {
   if (over()) return;
   server_ = &server;
   outcome().thread_id = thread_id_ = thread.id;
-  changes_ = std::make_shared<ChangeWatch>(context_.watches, thread.id, thread.settings.cwd);
-  if (std::holds_alternative<protocol::SandboxPolicy::ReadOnly>(thread.settings.sandbox.value))
-    return submit_work();
-  changes_->before_writing([this] { submit_work(); });
+  const bool read_only =
+      std::holds_alternative<protocol::SandboxPolicy::ReadOnly>(thread.settings.sandbox.value);
+  if (read_only || !changes_ || changes_->cwd() != thread.settings.cwd)
+    changes_ = std::make_shared<ChangeWatch>(context_.watches, thread.settings.cwd);
+  if (read_only) return submit_work();
+  changes_->before_writing(thread_id_, [this] { submit_work(); });
 }
 
 /// An approval lets even a read-only thread write, so a grant waits until the tree's state is
@@ -77,7 +85,7 @@ Approver Call::watched(Approver approver) {
     *question = approver(approval, [this, open = std::weak_ptr(question),
                                     decide = std::move(decide)](ApprovalAnswer answer) {
       if (!answer.grants()) return decide(std::move(answer));
-      changes_->before_writing([open, decide, answer = std::move(answer)] {
+      changes_->before_writing(thread_id_, [open, decide, answer = std::move(answer)] {
         if (!open.expired()) decide(answer);
       });
     });
@@ -131,13 +139,14 @@ void Call::on_notification(const protocol::Notification& notification, bool from
 void Call::deliver(const protocol::Notification& notification) {
   const auto tokens = outcome().usage.total_tokens;
   builder_.add(notification);
-  // A response that only polls a command shows in nothing else.
+  // A model response that only polls a command shows in the token count alone, and ends a stall.
   if (outcome().usage.total_tokens > tokens) stall_.cancel();
   watch_for_stall(notification);
   if (observer_.on_event) observer_.on_event({notification, state_.turn_id(), false});
 }
 
-/// Some turns get no `turn/completed` after such an error, as a review with no merge base does.
+/// Codex may send no `turn/completed` after an error that it will not retry. A review with no
+/// merge base is one such case.
 void Call::watch_for_final_error(const protocol::Notification& notification) {
   const auto* error = std::get_if<protocol::ErrorNotification>(&notification);
   if (error == nullptr || error->will_retry) return;
@@ -151,7 +160,8 @@ void Call::watch_for_final_error(const protocol::Notification& notification) {
 void Call::watch_for_stall(const protocol::Notification& notification) {
   const auto* error = std::get_if<protocol::ErrorNotification>(&notification);
   if (error == nullptr || !error->will_retry) {
-    // Warnings and token counts come with the retries, and a background command prints regardless.
+    // These events do not end a stall: warnings and token counts come with the retries, and a
+    // background command prints regardless.
     const bool idle =
         turn_id_of(notification).empty() ||
         std::holds_alternative<protocol::CommandExecutionOutputDeltaNotification>(notification) ||
@@ -203,11 +213,12 @@ void Call::steer(std::string text, std::function<void(OrFailure<>)> done) {
 }
 
 void Call::act(TurnState::Actions actions) {
-  if (actions.pause_goal && server_ != nullptr) server_->client().order(goal_pause(thread_id_));
+  if (actions.pause_goal && server_ != nullptr)
+    server_->client().send_urgent(goal_pause(thread_id_));
   if (actions.interrupt && server_ != nullptr) {
     // The interrupt may end the first process of a command, and with it our way to find the rest.
     server_->commands().note(thread_id_);
-    server_->client().order(protocol::TurnInterruptParams{thread_id_, *actions.interrupt});
+    server_->client().send_urgent(protocol::TurnInterruptParams{thread_id_, *actions.interrupt});
   }
   if (actions.end) end(std::move(*actions.end));
 }
@@ -246,8 +257,8 @@ void Call::answer() {
   const TurnObserver observer = std::exchange(observer_, {});
   if (!observer.on_outcome) return;
   add(context_.server_remarks());
-  // Nobody reads the result of a cancelled call.
-  if (outcome().stopped == Stop::kCancelled) changes_.reset();
+  // Nobody reads the result of a cancelled call, and a call with no thread has changed nothing.
+  if (outcome().stopped == Stop::kCancelled || thread_id_.empty()) changes_.reset();
   const auto tell = [self,
                      on_outcome = observer.on_outcome](const std::optional<git::Changes>& changes) {
     if (changes) self->builder_.add(*changes);
@@ -255,7 +266,7 @@ void Call::answer() {
     on_outcome(self->builder_.take());
   };
   const auto watch = changes_;
-  watch ? watch->finish(tell) : tell(std::nullopt);
+  watch ? watch->finish(thread_id_, tell) : tell(std::nullopt);
 }
 
 }  // namespace shim::codex

@@ -34,6 +34,8 @@ public:
   std::function<void(bool must_unload)> on_over = [this](bool /*must_unload*/) { answer(); };
 
   void wait_for(std::string_view why) const;
+  /// Notes the state of the working tree while the call's new thread opens, and not afterwards.
+  void expect_writes(const std::filesystem::path& cwd);
   void begin(AppServer& server, const OpenThread& thread);
   void on_notification(const protocol::Notification& notification, bool from_subagent);
   void on_request(protocol::ServerRequest request, rpc::Reply reply, bool from_subagent);
@@ -84,7 +86,7 @@ private:
   TurnState state_;
   OutcomeBuilder builder_;
   PendingApprovals approvals_;
-  /// Set from `begin` to the outcome.
+  /// Set from `expect_writes` or `begin` to the outcome.
   std::shared_ptr<ChangeWatch> changes_;
   /// The server that has the call's work; null before `begin` and after the end.
   AppServer* server_ = nullptr;

@@ -11,11 +11,11 @@ ChangeWatch::Shared::~Shared() {
   }
 }
 
-void ChangeWatch::before_writing(std::function<void()> write) {
+void ChangeWatch::before_writing(const std::string& thread_id, std::function<void()> write) {
   if (ready_ || shared_.loop == nullptr) return write();
   waiting_.push_back(std::move(write));
   if (waiting_.size() > 1) return;
-  const auto entry = shared_.comparing.find(thread_id_);
+  const auto entry = shared_.comparing.find(thread_id);
   const auto earlier = entry == shared_.comparing.end() ? nullptr : entry->second.lock();
   if (!earlier) return take_snapshot();
   earlier->next_ = weak_from_this();
@@ -32,14 +32,15 @@ void ChangeWatch::take_snapshot() {
   tracker_.emplace(*shared_.loop, *repository, shared_.state_folder, go_on);
 }
 
-void ChangeWatch::finish(std::function<void(std::optional<git::Changes>)> done) {
+void ChangeWatch::finish(const std::string& thread_id,
+                         std::function<void(std::optional<git::Changes>)> done) {
   if (!ready_ || !tracker_) return done(std::nullopt);
-  shared_.comparing[thread_id_] = weak_from_this();
-  tracker_->finish([this, done = std::move(done)](git::Changes changes) {
+  shared_.comparing[thread_id] = weak_from_this();
+  tracker_->finish([this, thread_id, done = std::move(done)](git::Changes changes) {
     // This closure belongs to the tracker, which must end before the next one begins.
     const auto self = shared_from_this();
     const auto tell = done;
-    self->shared_.comparing.erase(thread_id_);
+    self->shared_.comparing.erase(thread_id);
     self->tracker_.reset();
     if (const auto next = self->next_.lock()) next->take_snapshot();
     tell(std::move(changes));

@@ -29,20 +29,21 @@ public:
     std::map<std::string, std::weak_ptr<ChangeWatch>> comparing;
   };
 
-  ChangeWatch(Shared& shared, std::string thread_id, std::filesystem::path cwd)
-      : shared_(shared), thread_id_(std::move(thread_id)), cwd_(std::move(cwd)) {}
+  ChangeWatch(Shared& shared, std::filesystem::path cwd) : shared_(shared), cwd_(std::move(cwd)) {}
 
-  /// Calls `write` once the tree's state is noted, which may be from inside this call.
-  void before_writing(std::function<void()> write);
+  const std::filesystem::path& cwd() const { return cwd_; }
+
+  /// Calls `write` once the tree's state is noted, which may be from inside this call. `thread_id`
+  /// is empty for a thread that has yet to start.
+  void before_writing(const std::string& thread_id, std::function<void()> write);
 
   /// Compares the tree with its noted state. With none, `done` gets nothing, from inside this call.
-  void finish(std::function<void(std::optional<git::Changes>)> done);
+  void finish(const std::string& thread_id, std::function<void(std::optional<git::Changes>)> done);
 
 private:
   void take_snapshot();
 
   Shared& shared_;
-  std::string thread_id_;
   std::filesystem::path cwd_;
   std::optional<git::ChangeTracker> tracker_;
   bool ready_ = false;

@@ -135,8 +135,7 @@ void OutcomeBuilder::add(const git::Changes& changes) {
 void OutcomeBuilder::add_patched_files() {
   if (compared_root_.empty()) outcome_.changed_files.clear();
   for (auto& path : patched_.still_changed()) {
-    const auto within = os::real_path(path).lexically_relative(compared_root_);
-    if (within.empty() || *within.begin() == "..")
+    if (compared_root_.empty() || !os::path_inside(compared_root_, os::real_path(path)))
       outcome_.changed_files.push_back(std::move(path));
   }
 }

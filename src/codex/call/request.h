@@ -19,10 +19,10 @@ inline constexpr std::size_t kMostPromptCharacters = 1'048'576;
 /// One ordinary turn.
 struct Prompt {
   std::string text;
-  /// Absolute paths.
+  /// Images to attach, as absolute paths.
   std::vector<std::filesystem::path> images;
   std::optional<json::value> output_schema;
-  /// For this turn alone.
+  /// The service tier, for this turn alone.
   std::optional<std::string> service_tier;
 };
 
@@ -45,7 +45,7 @@ struct Goal {
 struct TurnRequest {
   std::variant<NewThread, OldThread> thread;
   std::variant<Prompt, Review, Goal> work;
-  /// These hold from this turn on, and beat the thread's settings.
+  /// The model and the effort hold from this turn on, and beat the thread's settings.
   std::optional<std::string> model;
   std::optional<std::string> effort;
   /// A cap on the whole call, queueing included.

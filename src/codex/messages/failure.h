@@ -25,7 +25,7 @@ enum class ErrorCode {
   kPolicy,
 };
 
-/// As results spell it, such as "bad_arguments".
+/// The code as results spell it, such as "bad_arguments".
 std::string_view name_of(ErrorCode code);
 
 /// Why a call failed. The message gives the cause, and the remedy where there is one.
@@ -45,7 +45,7 @@ Failure failure_of(const protocol::TurnError& error);
 /// Codex did not do what its schema promised: `what` says how.
 Failure drift(std::string_view what);
 
-/// The text is the legacy server's, which callers match.
+/// The failure for an unknown thread. Its text is the removed server's, which callers match.
 Failure thread_not_found(std::string_view thread_id);
 
 /// Says how to set up the sandbox for the Codex whose home is `home`.

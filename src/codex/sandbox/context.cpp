@@ -17,13 +17,6 @@ namespace {
 
 using protocol::SandboxMode;
 
-std::vector<std::filesystem::path> config_folders(const std::filesystem::path& home,
-                                                  const std::filesystem::path& cwd) {
-  auto folders = project_config_folders(cwd);
-  folders.insert(folders.end(), {home, "/etc/codex"});
-  return folders;
-}
-
 bool names_approval_hook(const std::filesystem::path& home, const std::filesystem::path& cwd) {
   for (const auto& folder : config_folders(home, cwd)) {
     for (const char* name : {"hooks.json", "config.toml"}) {
@@ -47,12 +40,12 @@ bool has_command_rules(const std::filesystem::path& home, const std::filesystem:
 /// The paths that make up all of `folder` but `kept`, which may lie anywhere.
 std::vector<std::string> all_but(const std::filesystem::path& folder,
                                  const std::filesystem::path& kept) {
-  const auto way = kept.lexically_relative(folder);
-  if (way.empty() || *way.begin() == "..") return {folder.string()};
+  const auto way = os::path_inside(folder, kept);
+  if (!way) return {folder.string()};
   std::vector<std::string> paths;
   // A worktree is worktrees/ID/tree.
   auto at = folder;
-  for (auto step = way.begin(); step != way.end() && std::distance(way.begin(), step) < 3;
+  for (auto step = way->begin(); step != way->end() && std::distance(way->begin(), step) < 3;
        at /= *step++) {
     for (const auto& entry : os::list_folder(at)) {
       if (entry.filename() != *step && os::is_folder(entry)) paths.push_back(entry.string());
@@ -98,6 +91,13 @@ void borrow(SandboxContext& context, const json::object& main) {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> config_folders(const std::filesystem::path& home,
+                                                  const std::filesystem::path& cwd) {
+  auto folders = project_config_folders(cwd);
+  folders.insert(folders.end(), {home, "/etc/codex"});
+  return folders;
+}
 
 OrFailure<> SandboxContext::gather(const ThreadDefaults& defaults) {
   launch_config = defaults.settings.config;

@@ -11,6 +11,10 @@ namespace shim::codex {
 /// The name of the permission profile that we define when a mode cannot say enough.
 inline constexpr const char* kOurProfile = "mcp-shim";
 
+/// The folders, there or not, that may hold settings, rules and hooks for a thread in `cwd`.
+std::vector<std::filesystem::path> config_folders(const std::filesystem::path& home,
+                                                  const std::filesystem::path& cwd);
+
 /// All that decides a thread's sandbox, apart from the request. Only `gather` looks at the disk.
 /// In the other functions, `own` is the thread's own overrides of config.toml.
 struct SandboxContext {

@@ -41,6 +41,10 @@ struct ThreadPlan {
   std::optional<protocol::SandboxMode> wanted_mode;
   bool wants_network = false;
   bool sealed = false;
+  /// Whether a new thread will probably be able to write. Only Codex's answer is certain.
+  bool expects_writes = false;
+  /// Whether the start would write no trust even if an administrator's settings had just changed.
+  bool may_start_early = false;
   /// The record to write, or the one that already holds. A thread may have neither.
   std::variant<std::monostate, NewRecord, ThreadRecord> record;
   std::optional<std::string> lost_directory;

@@ -18,6 +18,14 @@ std::optional<SandboxMode> named_mode(const Settings& own, const SandboxContext&
   return own_choice ? own.sandbox : context.config.sandbox_mode;
 }
 
+/// The mode that these settings should give, before any restriction.
+SandboxMode expected_mode(const Settings& own, const SandboxContext& context) {
+  if (const auto mode = named_mode(own, context)) return *mode;
+  if (const auto profile = context.profile(own.config))
+    return context.mode_of(own.config, *profile);
+  return context.project_is_listed ? SandboxMode::kWorkspaceWrite : SandboxMode::kReadOnly;
+}
+
 /// Where Codex's default cannot be left as it is, this names it as a mode, within the ceiling.
 Settings with_default_named(Settings own, const SandboxContext& context) {
   const Requirements& requirements = context.requirements;
@@ -30,9 +38,8 @@ Settings with_default_named(Settings own, const SandboxContext& context) {
   const auto above_ceiling = [&](const SandboxMode& mode) {
     return context.ceiling && is_wider(mode, *context.ceiling);
   };
-  own.sandbox = named_mode(own, context);
-  if (const auto profile = context.profile(own.config); !own.sandbox && profile) {
-    const SandboxMode mode = context.mode_of(own.config, *profile);
+  const SandboxMode mode = expected_mode(own, context);
+  if (const auto profile = context.profile(own.config); profile && !named_mode(own, context)) {
     if (mode_of_profile(*profile)) {
       // A built-in profile ignores the settings that widen `workspace-write`.
       merge_into(own.config, overrides_for(policy_for(mode, {}, context.cwd)));
@@ -42,11 +49,8 @@ Settings with_default_named(Settings own, const SandboxContext& context) {
       // network.
       return own;
     }
-    own.sandbox = mode;
-  } else if (!own.sandbox) {
-    own.sandbox = context.project_is_listed ? SandboxMode::kWorkspaceWrite : SandboxMode::kReadOnly;
   }
-  if (above_ceiling(own.sandbox.value())) own.sandbox = context.ceiling;
+  own.sandbox = above_ceiling(mode) ? context.ceiling : mode;
   return own;
 }
 
@@ -75,8 +79,11 @@ OrFailure<> add_second_step(ThreadPlan& plan, const Settings& own, const Restric
   if (mode) mode = requirements.widest_up_to(*mode);
   const auto profile =
       mode && kept.limits.none() ? std::nullopt : context.profile(kept.settings.config);
-  if (context.project_is_listed || mode == SandboxMode::kReadOnly ||
-      (!mode && profile.value_or(":read-only") == ":read-only")) {
+  if (context.project_is_listed || mode == SandboxMode::kReadOnly) return {};
+  if (!mode && profile.value_or(":read-only") == ":read-only") {
+    // Codex trusts some folders that we cannot match with its list, but none if that is empty.
+    if (!requirements.lists_profiles() && table_in(context.config.projects).empty())
+      start.sandbox = SandboxMode::kReadOnly;
     return {};
   }
 
@@ -120,6 +127,7 @@ OrFailure<ThreadPlan> plan_start(const NewThread& asked, const SandboxContext& c
     plan.warnings.emplace_back(kUntrustedUnderCeiling);
   }
   plan.wanted_mode = own.sandbox;
+  plan.expects_writes = expected_mode(own, context) != SandboxMode::kReadOnly;
   plan.sealed = context.must_seal(own.sandbox);
   const auto kept = restrict_sandbox(own, plan.sealed, context);
   if (!kept) return kept.error();
@@ -145,6 +153,11 @@ OrFailure<ThreadPlan> plan_start(const NewThread& asked, const SandboxContext& c
   plan.record = ThreadPlan::NewRecord{plan.overrides, asked.base_instructions,
                                       asked.developer_instructions, own.profile_name};
   if (const auto added = add_second_step(plan, own, *kept, context); !added) return added.error();
+  // A ceiling must check a trusted project's config before Codex loads that.
+  plan.may_start_early =
+      !context.ceiling &&
+      (context.project_is_listed ||
+       std::get<protocol::ThreadStartParams>(plan.load).sandbox == SandboxMode::kReadOnly);
   return plan;
 }
 

@@ -139,7 +139,7 @@ void AppServer::watch_for_silence() {
                    cat("Codex answered nothing for ", limit / 1s, " s, and was ended")});
     }
     // A long turn may be quiet, but a live server answers a request.
-    if (silence_ == step) client_.order(protocol::ThreadLoadedListParams{});
+    if (silence_ == step) client_.send_urgent(protocol::ThreadLoadedListParams{});
     watch_for_silence();
   });
 }

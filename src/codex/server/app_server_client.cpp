@@ -11,7 +11,7 @@ namespace {
 constexpr int kOverloaded = -32001;
 constexpr int kMostRetries = 9;
 /// Some interrupts are never answered, and must not count against kMostUnanswered for long.
-constexpr Duration kOrderDeadline = 5s;
+constexpr Duration kUrgentDeadline = 5s;
 constexpr rpc::Limits kCodexLimits{.line_in = std::size_t{512} << 20U};
 
 /// The thread that an otherwise unreadable message is about.
@@ -65,10 +65,10 @@ Pending AppServerClient::enqueue(Queue& queue, std::string_view method, json::va
   return request;
 }
 
-void AppServerClient::order(std::string_view method, json::value params) {
-  const auto place = orders_.emplace(orders_.end());
-  *place = enqueue(urgent_, method, std::move(params), kOrderDeadline,
-                   [this, place](const rpc::Answer& /*ignored*/) { orders_.erase(place); });
+void AppServerClient::send_urgent(std::string_view method, json::value params) {
+  const auto place = urgent_pending_.emplace(urgent_pending_.end());
+  *place = enqueue(urgent_, method, std::move(params), kUrgentDeadline,
+                   [this, place](const rpc::Answer& /*ignored*/) { urgent_pending_.erase(place); });
 }
 
 void AppServerClient::close(const std::string& reason) {

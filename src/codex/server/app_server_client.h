@@ -70,8 +70,8 @@ public:
 
   /// Sends a request ahead of those that wait, and ignores its answer.
   template <class Params>
-  void order(const Params& params) {
-    order(protocol::MethodOf<Params>::kName, encoded(params));
+  void send_urgent(const Params& params) {
+    send_urgent(protocol::MethodOf<Params>::kName, encoded(params));
   }
 
   void notify(std::string_view method) { peer_.notify(method); }
@@ -88,7 +88,7 @@ private:
 
   Pending enqueue(Queue& queue, std::string_view method, json::value params, Duration deadline,
                   rpc::Peer::OnAnswer on_answer);
-  void order(std::string_view method, json::value params);
+  void send_urgent(std::string_view method, json::value params);
   /// Takes the next queued request that is still wanted; null if there is none.
   std::shared_ptr<Request> take_next();
   void send_what_fits();
@@ -105,7 +105,7 @@ private:
   /// Requests that app-server refused as overloaded. An entry may be out of date.
   Queue retrying_;
   bool closing_ = false;
-  std::list<Pending> orders_;
+  std::list<Pending> urgent_pending_;
   std::size_t unanswered_ = 0;
   Lifetime lifetime_;
 };

@@ -25,7 +25,13 @@ bool decode(const json::value& value, CodexConfig& out, const Path& path) {
   if (!decode(value, response, path)) return false;
   out.settings = config_in_effect(std::move(response));
   out.table = table_in(member(value, "config"));
+  out.answers.push_back(value);
   return true;
+}
+
+bool decode(const json::value& value, PolicyAnswer& out, const Path& path) {
+  out.whole = value;
+  return decode(value, static_cast<protocol::ConfigRequirementsReadResponse&>(out), path);
 }
 
 OrFailure<CodexConfig> read_from_disk(const std::filesystem::path& home,

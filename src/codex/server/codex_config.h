@@ -17,6 +17,8 @@ struct CodexConfig {
   Requirements requirements;
   /// Set if Codex refused the files, and this is only what the user's config.toml says.
   std::optional<Failure> refusal;
+  /// Codex's answers as they came. If two configs have the same, they are equal.
+  json::array answers;
 
   /// The table that a thread in `cwd` with the overrides `own` gets, launch flags included.
   OrFailure<json::object> for_thread(const ThreadDefaults& defaults,
@@ -32,6 +34,18 @@ struct ConfigRequest : protocol::ConfigReadParams {};
 template <>
 struct ReadAs<ConfigRequest> {
   using Response = CodexConfig;
+};
+
+/// The answer to `configRequirements/read`.
+struct PolicyAnswer : protocol::ConfigRequirementsReadResponse {
+  json::value whole;
+};
+
+bool decode(const json::value& value, PolicyAnswer& out, const Path& path);
+
+template <>
+struct ReadAs<protocol::method::ConfigRequirementsRead> {
+  using Response = PolicyAnswer;
 };
 
 /// Codex refuses to read files that only a thread's overrides make whole, such as a project's

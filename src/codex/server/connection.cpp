@@ -49,7 +49,7 @@ void Connection::read_config(const std::filesystem::path& cwd,
                              std::function<void(OrFailure<CodexConfig>)> done) {
   struct Answers {
     std::optional<OrFailure<CodexConfig>> config;
-    std::optional<OrFailure<protocol::ConfigRequirementsReadResponse>> policy;
+    std::optional<OrFailure<PolicyAnswer>> policy;
   };
   const auto answers = std::make_shared<Answers>();
   const auto finish = [answers, done = std::move(done)] {
@@ -58,6 +58,7 @@ void Connection::read_config(const std::filesystem::path& cwd,
     const auto& policy = *answers->policy;
     if (config && !policy) return done(policy.error());
     if (config && policy->requirements) config->requirements = {*policy->requirements};
+    if (config) config->answers.push_back(policy->whole);
     done(std::move(config));
   };
   ConfigRequest request;

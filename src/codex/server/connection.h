@@ -27,7 +27,7 @@ public:
     AppServer::Options server;
   };
 
-  /// For an owner that runs threads. One that runs none can leave them as they are.
+  /// An owner that runs no threads can leave these handlers at their defaults.
   struct Handlers {
     AppServerClient::Handlers messages;
     /// Whether a thread has work under way in the server.

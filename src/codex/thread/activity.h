@@ -23,7 +23,7 @@ public:
   std::set<std::string> never_seen_running(std::string_view thread_id) const;
   void forget_command(const std::string& thread_id, const std::string& item_id);
 
-  /// Whether it only gives the thread's last count again, as Codex does when a request fails.
+  /// Whether `count` only gives the thread's last count again, as Codex does when a request fails.
   bool repeats(const protocol::ThreadTokenUsageUpdatedNotification& count) const;
 
 private:
@@ -32,7 +32,7 @@ private:
     bool has_process = false;
   };
 
-  /// By thread and item, since sub-agents run commands too.
+  /// The running commands by thread id and item id, since sub-agents run commands too.
   std::map<std::pair<std::string, std::string>, Command> commands_;
   std::map<std::string, std::int64_t> total_tokens_;
   std::set<std::string> in_turn_;

@@ -36,7 +36,8 @@ void LoadedThread::observe(const protocol::Notification& notification, Call* cal
   } else if (const auto* begun = std::get_if<protocol::TurnStartedNotification>(&notification)) {
     if (call != nullptr && begun->thread_id == thread_.value().id &&
         std::holds_alternative<NewThread>(call->request().thread)) {
-      naming_ = scheduler_.after(kBeforeNaming, [this, name = thread_name(call->request())] { set_name(name); });
+      naming_ = scheduler_.after(kBeforeNaming,
+                                 [this, name = thread_name(call->request())] { set_name(name); });
     }
   } else if (!thread_ && std::holds_alternative<protocol::WarningNotification>(notification)) {
     early_warnings_.push_back(notification);
@@ -48,7 +49,7 @@ void LoadedThread::set_name(std::string name) {
   protocol::ThreadSetNameParams params;
   params.thread_id = thread_.value().id;
   params.name = std::move(name);
-  if (AppServer* server = connection_.current()) server->client().order(params);
+  if (AppServer* server = connection_.current()) server->client().send_urgent(params);
 }
 
 /// Some releases never report the end of an approved command that could not start, so Codex is
@@ -147,7 +148,7 @@ bool LoadedThread::restore_settings(Call& call) {
     earlier.thread_id = thread.id;
     earlier.model = thread.settings.model;
     earlier.effort = thread.settings.effort;
-    server->client().order(earlier);
+    server->client().send_urgent(earlier);
     if (const auto& effort = call.request().effort; effort && !thread.settings.effort) {
       call.add({.warnings = {cat("Codex keeps the effort `", *effort,
                                  "` for this thread, until a call passes another.")}});

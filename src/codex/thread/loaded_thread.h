@@ -16,8 +16,8 @@ namespace shim::codex {
 class LoadedThread {
 public:
   /// `on_quiet` is called whenever the last running command ends.
-  LoadedThread(Scheduler& scheduler, Connection& connection, const ThreadStore& store, McpServers servers,
-               std::function<void()> on_quiet)
+  LoadedThread(Scheduler& scheduler, Connection& connection, const ThreadStore& store,
+               McpServers servers, std::function<void()> on_quiet)
       : mcp_servers(std::move(servers)),
         scheduler_(scheduler),
         connection_(connection),
@@ -56,7 +56,7 @@ private:
   Connection& connection_;
   const ThreadStore& store_;
   std::function<void()> on_quiet_;
-  /// Unset until the thread has passed its checks.
+  /// The thread's settings; unset until it has passed its checks.
   std::optional<OpenThread> thread_;
   ThreadActivity activity_;
   /// The MCP servers that were used before this load, until a call has been told of them.

@@ -85,12 +85,24 @@ void ThreadOpener::find_directory(const OldThread& thread) {
 }
 
 void ThreadOpener::read_config(const std::filesystem::path& cwd) {
-  context_.connection.read_config(
-      cwd, lifetime_.guard([this, cwd](const OrFailure<CodexConfig>& config) {
-        const auto planned = config ? make_plan(cwd, *config) : config.error();
-        if (!planned) return finish(planned.error());
-        std::visit([this](const auto& params) { load(params); }, plan_.load);
-      }));
+  LastConfig& last = context_.last_config;
+  const std::string stamp = std::holds_alternative<NewThread>(asked_) ? last.stamp(cwd) : "";
+  const auto on_read = [this, cwd, stamp, &last](const OrFailure<CodexConfig>& config) {
+    if (const auto assumed = std::exchange(assumed_, std::nullopt)) {
+      outdated_ = !config || config->answers != *assumed;
+      if (outdated_) last.forget();
+      return after_start();
+    }
+    const auto planned = config ? make_plan(cwd, *config) : config.error();
+    if (!planned) return finish(planned.error());
+    load();
+    if (!stamp.empty() && plan_.may_start_early) last.keep(stamp, *config);
+  };
+  context_.connection.read_config(cwd, lifetime_.guard(on_read));
+  const CodexConfig* known = last.find(stamp);
+  if (known == nullptr || !make_plan(cwd, *known) || !plan_.may_start_early) return;
+  assumed_ = known->answers;
+  load();
 }
 
 OrFailure<> ThreadOpener::make_plan(const std::filesystem::path& cwd, const CodexConfig& config) {
@@ -175,13 +187,27 @@ OrFailure<> ThreadOpener::check_login(const json::object& config) const {
           home == main_home() ? login : os::shell::with_variable("CODEX_HOME", home, login), "`.")};
 }
 
+void ThreadOpener::load() {
+  std::visit([this](const auto& params) { load(params); }, plan_.load);
+  if (plan_.expects_writes) context_.on_writable(sandbox_.cwd);
+}
+
 void ThreadOpener::load(const protocol::ThreadStartParams& params) {
   step_ = context_.server.client().request(params, [this](auto response) {
-    if (!response) return finish(response.error());
-    thread_ = described_by(std::move(*response));
-    context_.on_id(thread_.id);
-    take_second_step();
+    started_ = response ? OrFailure<>() : response.error();
+    if (response) {
+      thread_ = described_by(std::move(*response));
+      context_.on_id(thread_.id);
+    }
+    after_start();
   });
+}
+
+void ThreadOpener::after_start() {
+  if (!started_ || assumed_) return;
+  if (outdated_) return std::exchange(context_.on_outdated, nullptr)();
+  if (!*started_) return finish(started_->error());
+  take_second_step();
 }
 
 void ThreadOpener::load(const protocol::ThreadResumeParams& params) {

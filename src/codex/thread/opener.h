@@ -7,6 +7,7 @@
 #include "codex/call/request.h"
 #include "codex/sandbox/plan.h"
 #include "codex/server/connection.h"
+#include "codex/thread/last_config.h"
 #include "codex/thread/mcp_servers.h"
 #include "codex/thread/store.h"
 
@@ -14,6 +15,9 @@ namespace shim::codex {
 
 /// Gets a thread loaded: it reads Codex's config, has a ThreadPlan made, sends what the plan says,
 /// and stores the record. Destroying it abandons the work.
+///
+/// If no config file has changed, a new thread starts on a plan from the last config while the
+/// present one is read. The thread goes no further until the two prove equal.
 class ThreadOpener {
 public:
   struct Context {
@@ -23,10 +27,15 @@ public:
     ThreadStore& store;
     const ThreadDefaults& defaults;
     McpServers& mcp_servers;
+    LastConfig& last_config;
+    /// Says that a new thread in this directory will probably be able to write.
+    std::function<void(const std::filesystem::path& cwd)> on_writable;
     /// Takes the id of a new thread, as soon as it has one.
     std::function<void(const std::string& id)> on_id;
     /// It may destroy the opener. After a failure, the thread may still be loaded.
     std::function<void(OrFailure<OpenThread>)> done;
+    /// Called in place of `done` if the thread started on an outdated config, and must start anew.
+    std::function<void()> on_outdated;
   };
 
   /// No handler is called from inside the constructor.
@@ -41,7 +50,9 @@ private:
   Result<json::object> resumed_provider(const json::object& config);
   OrFailure<> check_login(const json::object& config) const;
   OrFailure<> add_config(const CodexConfig& config);
+  void load();
   void load(const protocol::ThreadStartParams& params);
+  void after_start();
   void load(const protocol::ThreadResumeParams& params);
   void resume(const protocol::ThreadResumeParams& params);
   void take_second_step();
@@ -61,6 +72,10 @@ private:
   StoredThread stored_;
   SandboxContext sandbox_;
   ThreadPlan plan_;
+  /// The answers that the plan was made from, until Codex has given them again.
+  std::optional<json::array> assumed_;
+  bool outdated_ = false;
+  std::optional<OrFailure<>> started_;
   OpenThread thread_;
   Pending step_;
   Poll other_writer_;

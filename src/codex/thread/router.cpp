@@ -106,8 +106,8 @@ void Router::on_parent_found(const std::string& thread_id, ThreadListener* paren
   AppServerClient* client = server_.client();
   // A sub-agent outlives the unload of its parent, and nobody else would stop it.
   if ((parent == nullptr || !adopt(*parent, thread_id)) && client != nullptr) {
-    client->order(protocol::TurnInterruptParams{thread_id, std::string(kAnyTurn)});
-    client->order(protocol::ThreadUnsubscribeParams{thread_id});
+    client->send_urgent(protocol::TurnInterruptParams{thread_id, std::string(kAnyTurn)});
+    client->send_urgent(protocol::ThreadUnsubscribeParams{thread_id});
   }
   end_trace(thread_id);
 }

@@ -46,7 +46,7 @@ void ThreadSession::carry_out(const Action& action) {
     case Action::kPrepare:
       return prepare();
     case Action::kOpen:
-      return open(*calls_.at(action.call));
+      return open(calls_.at(action.call));
     case Action::kRun:
       return run(*calls_.at(action.call));
     case Action::kAnnounceWait:
@@ -117,7 +117,7 @@ void ThreadSession::wait_for_lock(Call& call) {
       });
 }
 
-void ThreadSession::open(const Call& call) {
+void ThreadSession::open(const std::shared_ptr<Call>& call) {
   // A server that is on its way out reports its exit soon.
   AppServer* server = context_.connection.current();
   if (server == nullptr) return;
@@ -130,10 +130,16 @@ void ThreadSession::open(const Call& call) {
     set_id(id);
     lock_.try_acquire(id);
   };
-  opener_.emplace(ThreadOpener::Context{context_.scheduler, context_.connection, *server,
-                                        context_.store, context_.defaults, loaded_->mcp_servers,
-                                        on_id, std::bind_front(&ThreadSession::on_opened, this)},
-                  call.request());
+  const auto on_outdated = [this] {
+    opener_.reset();
+    apply(state_.on_open_outdated(!id_.empty()));
+  };
+  opener_.emplace(
+      ThreadOpener::Context{context_.scheduler, context_.connection, *server, context_.store,
+                            context_.defaults, loaded_->mcp_servers, context_.last_config,
+                            std::bind_front(&Call::expect_writes, call), on_id,
+                            std::bind_front(&ThreadSession::on_opened, this), on_outdated},
+      call->request());
 }
 
 void ThreadSession::on_opened(OrFailure<OpenThread> thread) {
@@ -196,7 +202,7 @@ void ThreadSession::leave_note() const {
 
 void ThreadSession::unload() {
   rest();
-  // This may take long, and another process should wait for it.
+  // An unload may take long, and another process should wait for it.
   lock_.resume_work(id_);
   // A server that is on its way out takes the thread with it.
   AppServer* server = context_.connection.current();

@@ -28,6 +28,7 @@ struct SessionContext {
   Wakes wakes;
   TurnSlots slots;
   McpServers::Names late_mcp_servers;
+  LastConfig last_config{defaults.home};
 };
 
 /// One thread and the calls that wait for it. It tells its ThreadState what happens, and carries
@@ -83,7 +84,7 @@ private:
   std::optional<ThreadState::Obstacle> find_obstacle(Call& call);
   void wait_for_lock(Call& call);
   void on_started();
-  void open(const Call& call);
+  void open(const std::shared_ptr<Call>& call);
   void on_opened(OrFailure<OpenThread> thread);
   void run(Call& call);
   void on_call_over(CallId id, bool must_unload);

@@ -18,7 +18,7 @@ public:
   /// A machine with more cores than this may start one session on each.
   static constexpr std::size_t kFewestStarting = 4;
 
-  /// Whether the session has a slot now. If not, it stands in line.
+  /// Whether the session has a slot now. If not, it is queued for one.
   bool take(ThreadSession& session) {
     if (has(holders_, session)) return true;
     if (!has(line_, session)) line_.push_back(&session);

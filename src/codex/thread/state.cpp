@@ -76,6 +76,12 @@ Actions ThreadState::on_open_failed(const Failure& failure, bool has_id) {
   return has_id ? actions + unload() : become_unloaded(actions);
 }
 
+Actions ThreadState::on_open_outdated(bool has_id) {
+  if (phase_ != Phase::kOpening) return {};
+  current_.reset();
+  return has_id ? unload() : become_unloaded({});
+}
+
 Actions ThreadState::on_call_over(CallId call, CallEnd end) {
   has_history_ = has_history_ || end.reached_codex;
   const Actions answer{{Action::kAnswer, call}};

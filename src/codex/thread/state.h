@@ -86,6 +86,8 @@ public:
   Actions on_opened();
   /// The thread did not open. If it has an id, app-server may have loaded it all the same.
   Actions on_open_failed(const Failure& failure, bool has_id);
+  /// The thread started on an outdated config. Its call stays first in line, for another start.
+  Actions on_open_outdated(bool has_id);
   /// A call has ended, in the queue or in its turn.
   Actions on_call_over(CallId call, CallEnd end);
   /// The thread has been idle for too long, or too many threads are.

@@ -39,7 +39,8 @@ public:
   void leave_note(std::string_view thread_id, const std::vector<std::string>& commands) const;
   std::vector<std::string> take_note(std::string_view thread_id) const;
 
-  /// Null where there can be no locks. Codex's own lock still keeps a thread to one process.
+  /// The threads' locks; null if there can be none. Codex's own lock then keeps a thread to one
+  /// process.
   const os::LockTable* locks();
 
   /// A folder with nothing in it, for a thread whose own is gone.

@@ -21,7 +21,7 @@ void ThreadUnloader::add(const std::string& thread_id) {
 
 void ThreadUnloader::ask_to_unload(const std::string& thread_id) {
   // Only an idle thread unloads.
-  server_.client().order(protocol::TurnInterruptParams{thread_id, std::string(kAnyTurn)});
+  server_.client().send_urgent(protocol::TurnInterruptParams{thread_id, std::string(kAnyTurn)});
   open_[thread_id] = server_.client().request(
       protocol::ThreadUnsubscribeParams{thread_id}, [this, thread_id](const auto& response) {
         const bool gone = response

@@ -181,6 +181,39 @@ BOOST_AUTO_TEST_CASE(trust_is_not_assumed_from_a_repository_that_is_new_or_empty
   BOOST_TEST(file_text(home.config_file) == config);
 }
 
+BOOST_AUTO_TEST_CASE(a_denial_holds_at_once_though_no_config_file_has_changed) {
+  write_file(outside / "key", "HIDDEN TEXT");
+  write_file(project / ".codex/config.toml",
+             cat("default_permissions = 'guarded'\n[permissions.guarded]\nextends = ':read-only'\n",
+                 "filesystem = {'", (outside / "key").string(), "' = 'deny'}\n"));
+  set_config(trusting(project) + trusting(subfolder));
+  model.on("Read", {script::Run{cat("cat ", (outside / "key").string())}, script::Say{"Done."}});
+  const auto reads_the_key = [&] {
+    new_thread({{"prompt", "Read"}, {"cwd", subfolder.string()}, {"sandbox", "read-only"}});
+    return contains(join(last_request().tool_outputs, "\n"), "HIDDEN TEXT");
+  };
+  // The project's config stops at the root of another repository.
+  git({"init", "--quiet", "sub"});
+  BOOST_TEST(reads_the_key());
+  BOOST_TEST(reads_the_key());
+  BOOST_TEST(sent("thread/start").size() == 2);
+
+  fs::remove_all(subfolder / ".git");
+  BOOST_TEST(!reads_the_key());
+  BOOST_TEST(sent("thread/start").size() == 4);
+  BOOST_TEST(sent("turn/start").size() == 3);
+  BOOST_TEST(os::list_folder(home.codex_home / "mcp-shim/threads").size() == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_project_that_is_taken_off_the_list_is_not_trusted_again) {
+  set_config(trusting(project));
+  new_thread(writable);
+  new_thread(writable);
+  set_config("");
+  workspace_thread(project, writable);
+  BOOST_TEST(!had_project_config());
+}
+
 BOOST_AUTO_TEST_CASE(a_profiles_relative_paths_start_at_its_own_folder) {
   write_file(home.codex_home / "rules.md", "The user's");
   write_file(project / "rules.md", "The project's");

@@ -46,10 +46,10 @@ BOOST_AUTO_TEST_CASE(interrupts_that_codex_never_answers_do_not_block_other_requ
   test::LineRecorder wire;
   AppServerClient client(clock, wire, {});
   for (std::size_t i = 0; i < AppServerClient::kMostUnanswered; ++i)
-    client.order(protocol::TurnInterruptParams{});
+    client.send_urgent(protocol::TurnInterruptParams{});
   wire.lines.clear();
   const Pending waiting = client.request(protocol::ModelListParams{}, [](const auto& /*list*/) {});
-  client.order(protocol::TurnInterruptParams{});
+  client.send_urgent(protocol::TurnInterruptParams{});
   BOOST_TEST(wire.take() == "nothing");
   clock.advance(5s);
   BOOST_TEST(wire.take_json().at("method") == "turn/interrupt");

@@ -14,6 +14,8 @@ constexpr const char* kHidesKeys =
 constexpr const char* kListsReads =
     R"({"default_permissions": "mine", "permissions": {"mine": {"filesystem": {"/p": "read"}}}})";
 
+const char* const kListsAnother = R"({"projects": {"/q": {"trust_level": "trusted"}}})";
+
 SandboxContext context_with(std::string_view config, bool listed = false) {
   return {.cwd = "/p",
           .config = must(decode_as<protocol::Config>(must(parse_json(config)))),
@@ -65,7 +67,8 @@ BOOST_AUTO_TEST_CASE(a_start_never_makes_codex_trust_a_project_or_lift_a_read_li
   };
   const char* writable = R"({"sandbox_mode": "workspace-write"})";
   const std::vector<Row> rows{
-      {"{}", false, asking(""), "Codex's default"},
+      {"{}", false, asking(""), "read-only"},
+      {kListsAnother, false, asking(""), "Codex's default"},
       {"{}", false, asking("read-only"), "read-only"},
       {"{}", false, asking("workspace-write"), "read-only, then workspace-write"},
       {"{}", false, asking("danger-full-access"), "read-only, then danger-full-access"},
@@ -84,6 +87,20 @@ BOOST_AUTO_TEST_CASE(a_start_never_makes_codex_trust_a_project_or_lift_a_read_li
     BOOST_TEST_INFO("row " << &row - rows.data());
     BOOST_TEST(steps_of(plan_start(row.asked, context_with(row.config, row.listed))) == row.steps);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_start_waits_for_the_config_if_a_new_default_could_make_it_write_trust) {
+  const auto early = [](std::string_view mode, const SandboxContext& context) {
+    return plan_start(asking(mode), context)->may_start_early;
+  };
+  BOOST_TEST(early("", context_with("{}")));
+  BOOST_TEST(early("", context_with(kListsAnother, true)));
+  BOOST_TEST(early("workspace-write", context_with(kListsAnother)));
+  BOOST_TEST(!early("", context_with(kListsAnother)));
+  BOOST_TEST(!early("read-only", context_with(kHidesKeys)));
+  auto capped = context_with("{}", true);
+  capped.ceiling = protocol::SandboxMode::kReadOnly;
+  BOOST_TEST(!early("read-only", capped));
 }
 
 BOOST_AUTO_TEST_CASE(a_resume_always_names_its_sandbox) {

@@ -89,6 +89,18 @@ BOOST_AUTO_TEST_CASE(a_thread_that_failed_its_checks_may_be_loaded_all_the_same)
   BOOST_TEST(spelt(opening(false).on_open_failed(kLost, false)) == "fail 1, forget, rest");
 }
 
+BOOST_AUTO_TEST_CASE(a_thread_that_started_on_an_outdated_config_is_dropped_and_starts_anew) {
+  auto state = opening(false);
+  BOOST_TEST(spelt(state.on_open_outdated(true)) == "unload");
+  BOOST_TEST(spelt(state.on_unloaded()) == "forget, prepare");
+  BOOST_TEST(spelt(state.on_prepared({})) == "open 1");
+  BOOST_TEST(spelt(state.on_open_outdated(false)) == "forget, prepare");
+
+  auto cancelled = opening(false);
+  cancelled.on_call_over(1, {});
+  BOOST_TEST(spelt(cancelled.on_open_outdated(false)) == "forget, rest");
+}
+
 BOOST_AUTO_TEST_CASE(a_call_that_loses_its_server_while_opening_gets_one_more_try) {
   auto state = opening();
   BOOST_TEST(spelt(state.on_server_exit(kLost)) == "forget, prepare");
