@@ -30,6 +30,26 @@ ChangeSet reversed(ChangeSet set) {
   return set;
 }
 
+/// Takes out of `change` the edits whose undo could destroy the only copy of a file. Adds to
+/// `warnings` how the undo falls short.
+void spare_unsaved_files(ChangeSet& change, std::vector<std::string>& warnings) {
+  std::erase_if(change.edits, [&](const Edit& edit) {
+    return std::ranges::binary_search(change.moved_in, edit.path);
+  });
+  if (!change.moved_in.empty()) {
+    warnings.push_back(
+        cat("These files were kept, because the job moved them here from an ignored path or from "
+            "outside the project, and each may be the only copy: ",
+            name_some(change.moved_in), "."));
+  }
+  if (!change.removed_ignored.empty()) {
+    warnings.push_back(
+        cat("The job removed or moved these ignored files, which an undo cannot bring back: ",
+            name_some(change.removed_ignored),
+            ". If it wrote their content to another file, the patch has that."));
+  }
+}
+
 /// Works out what the tree's files become through some changes, and touches none of them.
 class Plan {
 public:
@@ -135,9 +155,11 @@ Result<Applied> carry_out(Context& context, const fs::path& root, std::vector<fs
   if (!store) return store.error();
   Plan plan(context, root, *store, record / "merge");
   if (!forward) std::ranges::reverse(changes);
+  std::vector<std::string> warnings;
   for (const auto& folder : changes) {
-    const auto change = read_change_set(folder);
+    auto change = read_change_set(folder);
     if (!change) return change.error();
+    if (!forward) spare_unsaved_files(*change, warnings);
     if (const auto added = plan.add(forward ? *change : reversed(*change)); !added)
       return added.error();
   }
@@ -151,6 +173,7 @@ Result<Applied> carry_out(Context& context, const fs::path& root, std::vector<fs
   auto changed_meanwhile = write_all_or_nothing(context, root, *set);
   if (!changed_meanwhile) return changed_meanwhile.error();
   if (!changed_meanwhile->empty()) return Applied{std::move(*changed_meanwhile)};
+  recorded->partial.insert(recorded->partial.end(), warnings.begin(), warnings.end());
   return Applied{.changes = std::move(*recorded)};
 }
 

@@ -27,6 +27,7 @@ Task apply(os::EventLoop& loop, const std::filesystem::path& root,
            Done<Applied> done);
 
 /// The reverse of `apply`, with `changes` again given oldest first. Applying `record` redoes them.
+/// It keeps the files that a change moved in from outside its snapshot, and warns of those.
 Task undo(os::EventLoop& loop, const std::filesystem::path& root,
           const std::vector<std::filesystem::path>& changes, const std::filesystem::path& record,
           Done<Applied> done);

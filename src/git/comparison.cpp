@@ -56,6 +56,7 @@ public:
     if (context_.stopped()) return context_.stop_reason();
     if (failure_) return *failure_;
     std::ranges::sort(set_.edits, {}, &Edit::path);
+    if (set_.store) find_what_undo_cannot_restore();
     return std::move(set_);
   }
 
@@ -112,6 +113,21 @@ private:
         // The snapshot did not cover this file, which may have existed, so no undo may delete it.
         set_.edits.push_back({file.path, {{.kind = FileKind::kFile}}, now});
       }
+    }
+  }
+
+  void find_what_undo_cannot_restore() {
+    // A file that was renamed within the snapshot comes back under its old name.
+    std::set<std::uint64_t> known;
+    for (const auto& candidate : candidates_) known.insert(candidate.file->version.info.inode);
+    for (const auto& [path, before, after] : set_.edits) {
+      if (before.exists() || known.contains(after.info.inode)) continue;
+      const auto created = os::creation_time(snapshot_.repositories[0].root / path);
+      if (created > 0 && snapshot_.is_later_than(created)) set_.moved_in.push_back(path);
+    }
+    for (std::string_view path : snapshot_.ignored) {
+      if (path.ends_with('/')) path.remove_suffix(1);
+      if (tree_.inspect(path).kind == FileKind::kAbsent) set_.removed_ignored.emplace_back(path);
     }
   }
 

@@ -28,6 +28,11 @@ struct ChangeSet {
   std::vector<std::string> unseen;
   /// Those of `edits` that were written to, but whose content could not be compared.
   std::vector<std::string> uncertain;
+  /// The added files that are older than the snapshot, sorted. They were moved here from an ignored
+  /// path or from outside the tree, so they may be someone's only copy.
+  std::vector<std::string> moved_in;
+  /// The ignored files and folders that are gone. Their content was never kept.
+  std::vector<std::string> removed_ignored;
 
   Changes summary(const std::filesystem::path& root) const;
 };

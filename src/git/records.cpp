@@ -12,8 +12,16 @@
 namespace shim::git {
 namespace {
 
-constexpr std::string_view kSnapshotFormat = "snapshot 1";
-constexpr std::string_view kChangeSetFormat = "changes 1";
+/// A record's first field, such as "changes 2".
+struct Format {
+  std::string_view kind;
+  int version;
+
+  std::string name() const { return cat(kind, " ", version); }
+};
+
+constexpr Format kSnapshotFormat{"snapshot", 1};
+constexpr Format kChangeSetFormat{"changes", 2};
 
 /// Gives each field of `value` to `io`, which writes or reads it. The order is the format.
 template <class Io, class T>
@@ -26,6 +34,7 @@ void visit_fields(Io& io, T& value) {
     each(value.path, value.version, value.blob, value.repository);
   } else if constexpr (std::is_same_v<Type, ChangeSet>) {
     each(value.edits, value.unseen, value.uncertain);
+    if (io.version >= 2) each(value.moved_in, value.removed_ignored);
   } else if constexpr (std::is_same_v<Type, Edit>) {
     each(value.path, value.before, value.after);
   } else if constexpr (std::is_same_v<Type, Repository>) {
@@ -40,6 +49,7 @@ void visit_fields(Io& io, T& value) {
 }
 
 struct FieldWriter {
+  int version;
   std::string text;
 
   void field(std::string_view value) { (text += value) += '\0'; }
@@ -57,6 +67,7 @@ struct FieldWriter {
 
 struct FieldReader {
   std::string_view rest;
+  int version = 0;
   bool valid = true;
 
   std::string_view next() {
@@ -103,23 +114,25 @@ bool is_valid(const ChangeSet& set) {
 }
 
 template <class Record>
-Result<> write_record(const std::filesystem::path& folder, std::string_view format,
-                      const Record& record) {
+Result<> write_record(const std::filesystem::path& folder, Format format, const Record& record) {
   if (auto flushed = record.store->flush(); !flushed) return flushed;
-  FieldWriter out;
-  out.field(format);
+  FieldWriter out{format.version};
+  out.field(format.name());
   visit_fields(out, record);
   return os::write_private_file(folder / "index", out.text);
 }
 
 template <class Record>
-Result<Record> read_record(const std::filesystem::path& folder, std::string_view format) {
+Result<Record> read_record(const std::filesystem::path& folder, Format format) {
   const auto text = os::read_file(folder / "index");
   if (!text) return text.error();
   FieldReader in{*text};
   Record record;
-  if (in.next() == format) visit_fields(in, record);
-  if (!text->starts_with(format) || !in.valid || !in.rest.empty() || !is_valid(record)) {
+  const auto name = in.next();
+  while (format.version > 0 && format.name() != name) --format.version;
+  in.version = format.version;
+  if (in.version > 0) visit_fields(in, record);
+  if (in.version == 0 || !in.valid || !in.rest.empty() || !is_valid(record)) {
     return Error{cat((folder / "index").string(), " is damaged, or from a newer release")};
   }
   auto store = ContentStore::open(folder / "contents", ContentStore::Mode::kRead);

@@ -59,9 +59,13 @@ const Snapshot::File* Snapshot::find(std::string_view path) const {
   return found != files.end() && found->path == path ? &*found : nullptr;
 }
 
+bool Snapshot::is_later_than(std::int64_t file_time) const {
+  const bool whole_seconds = file_time % (1s / 1ns) == 0;
+  return file_time < time - (whole_seconds ? 2000ms : 20ms) / 1ns;
+}
+
 bool Snapshot::proves_unchanged(const File& file, const os::FileInfo& now) const {
-  const bool whole_seconds = now.changed % (1s / 1ns) == 0;
-  return now == file.version.info && now.changed < time - (whole_seconds ? 2000ms : 20ms) / 1ns;
+  return now == file.version.info && is_later_than(now.changed);
 }
 
 Result<Snapshot> take_snapshot(Context& context, const Repository& repository,

@@ -49,8 +49,11 @@ struct Snapshot {
 
   const File* find(std::string_view path) const;
 
-  /// Whether a file that now has the times and size `now` is sure to be as it was. A write in the
-  /// same clock tick as the one before it leaves the times alone.
+  /// Whether a file's time is sure to lie before the snapshot. The clock of a file system ticks
+  /// slowly, so a write just after the snapshot can bear a time just before it.
+  bool is_later_than(std::int64_t file_time) const;
+
+  /// Whether a file that now has the times and size `now` is sure to be as it was.
   bool proves_unchanged(const File& file, const os::FileInfo& now) const;
 };
 

@@ -47,6 +47,10 @@ private:
   std::unique_ptr<State> state_;
 };
 
+/// When the file or link was made, in nanoseconds since 1970. A rename keeps that time. It is 0
+/// where the file system does not say, and on Windows, which may give a new file an old one's time.
+std::int64_t creation_time(const std::filesystem::path& path);
+
 /// Makes a file or a link, with the kind and permissions in `info`. It fails if `path` exists.
 Result<> create_file(const std::filesystem::path& path, const FileInfo& info,
                      std::string_view content);

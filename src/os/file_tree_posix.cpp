@@ -110,6 +110,20 @@ Result<std::string> FileTree::read(std::string_view path, const FileInfo& info) 
   return content;
 }
 
+std::int64_t creation_time([[maybe_unused]] const std::filesystem::path& path) {
+#if defined(__APPLE__)
+  struct stat file {};
+  if (::lstat(path.c_str(), &file) == 0) return nanoseconds_of(file.st_birthtimespec);
+#elif defined(STATX_BTIME)
+  struct statx file {};
+  if (::statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME, &file) == 0 &&
+      (file.stx_mask & STATX_BTIME) != 0) {
+    return nanoseconds_of({file.stx_btime.tv_sec, file.stx_btime.tv_nsec});
+  }
+#endif
+  return 0;
+}
+
 Result<> create_file(const std::filesystem::path& path, const FileInfo& info,
                      std::string_view content) {
   if (info.kind == FileInfo::Kind::kLink) {

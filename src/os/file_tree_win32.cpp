@@ -63,6 +63,8 @@ Result<std::string> FileTree::read(std::string_view path, const FileInfo& info) 
   return Error{cat(path, " changed while it was being read")};
 }
 
+std::int64_t creation_time(const std::filesystem::path& /*path*/) { return 0; }
+
 Result<> create_file(const std::filesystem::path& path, const FileInfo& info,
                      std::string_view content) {
   if (info.kind == FileInfo::Kind::kLink) {

@@ -165,7 +165,22 @@ BOOST_AUTO_TEST_CASE(undo_never_deletes_a_file_that_was_ignored) {
   BOOST_TEST(file_text(root / "key.o") == "mine\nmore\n");
 }
 
-BOOST_AUTO_TEST_CASE(reads_format_1_and_refuses_a_damaged_record) {
+BOOST_AUTO_TEST_CASE(undo_keeps_a_file_that_the_job_moved_in_from_among_the_ignored) {
+  sh("mkdir dir.o; echo mine | tee key.o dir.o/deep dir.o/old >rewritten.o;"
+     "touch -d 2020-01-01T00:00:00 dir.o/old; sleep 0.05");
+  const auto change =
+      job("mv key.o key; echo more >>key; mv dir.o/deep sub; cp -p dir.o/old copy; mv a renamed;"
+          "cat rewritten.o >rewritten; rm rewritten.o");
+  BOOST_TEST(spelt(saved) == "-a +copy +key +renamed +rewritten +sub/deep");
+  BOOST_TEST(carry_out(git::undo, {change}) == "");
+  BOOST_TEST(file_text(root / "key") == "mine\nmore\n");
+  BOOST_TEST(sh("git status --short") == "?? key\n?? sub/deep\n");
+  BOOST_TEST(has(spelt(saved), "-a +copy +renamed +rewritten These files were kept"));
+  BOOST_TEST(has(spelt(saved), "only copy: key, sub/deep."));
+  BOOST_TEST(has(spelt(saved), "cannot bring back: key.o, rewritten.o."));
+}
+
+BOOST_AUTO_TEST_CASE(reads_each_format_and_refuses_a_damaged_record) {
   const auto store = [&](std::string fields) {
     std::ranges::replace(fields, '|', '\0');
     write_file(folder / "stored" / "index", fields);
@@ -174,9 +189,11 @@ BOOST_AUTO_TEST_CASE(reads_format_1_and_refuses_a_damaged_record) {
   };
   BOOST_TEST(store("changes 1|1|n|0|0|0|0|0|0|-1|1|420|4|7|7|9|1|0|0|") == "");
   BOOST_TEST(file_text(root / "n") == "new\n");
+  BOOST_TEST(store("changes 2|1|m|0|0|0|0|0|0|-1|1|420|4|7|7|9|1|0|0|1|m|1|m.o|") == "");
+  BOOST_TEST(file_text(root / "m") == "new\n");
   BOOST_TEST(has(store("changes 1|1|../n|0|0|0|0|0|0|-1|1|420|4|7|7|9|1|0|0|"), "damaged"));
   BOOST_TEST(has(store("changes 1|1|n|0|0|"), "damaged"));
-  BOOST_TEST(has(store("changes 2|"), "newer release"));
+  BOOST_TEST(has(store("changes 3|"), "newer release"));
 }
 
 BOOST_AUTO_TEST_CASE(a_worktree_starts_from_the_project_and_leaves_nothing) {
