@@ -64,25 +64,26 @@ private:
   void end_check() {
     if (--open_checks_ > 0) return;
     deadline_.cancel();
-    refusal_ ? call_->finish(refusal(*refusal_)) : run();
+    refusal_ ? call_->finish(refused(*refusal_)) : run();
   }
 
   /// Codex's reviewer would spend a whole review on a misspelt name, or on no changes at all.
   void resolve_target() {
     const auto& home = context_->runner.defaults().home;
     const auto work = [cwd = series_->cwd, target = series_->target,
-                       home](git::Context& git) -> Result<Target> {
+                       home](git::Context& git) -> Resolved {
       // Making a missing home would hide a mistyped CODEX_HOME, which Codex reports.
       const auto scratch =
           os::is_folder(home) ? codex::state_folder(home) / "reviews" : os::temporary_folder();
-      return scratch ? resolve(git, cwd, target, *scratch) : scratch.error();
+      if (!scratch) return Refusal{scratch.error().message, kGitFailed};
+      return resolve(git, cwd, target, *scratch);
     };
     // The call's own deadline comes first.
-    git_ = git::Task(context_->loop, limit_ + 1s, work, check([this](const Result<Target>& target) {
+    git_ = git::Task(context_->loop, limit_ + 1s, work, check([this](const Resolved& target) {
                        if (target) {
                          series_->target = *target;
                        } else {
-                         refusal_ = target.error().message;
+                         refusal_ = target.error();
                        }
                      }));
   }
@@ -206,7 +207,7 @@ private:
   /// The checks that have not ended. `start` counts as one, so that none ends the call inside it.
   int open_checks_ = 1;
   git::Task git_;
-  std::optional<std::string> refusal_;
+  std::optional<Refusal> refusal_;
   std::optional<std::string> why_no_models_;
   Timer deadline_;
   Report report_;

@@ -64,7 +64,8 @@ mcp::ToolResult result_of(const Report& report, const std::filesystem::path& hom
   ObjectWriter out(content);
   if (!outcome.thread_id.empty()) out.put("thread_id", outcome.thread_id);
   if (failed) out.put("error", without_ansi(outcome.cause));
-  if (outcome.error_code) out.put("error_code", name_of(*outcome.error_code));
+  const auto code = outcome.error_code ? name_of(*outcome.error_code) : report.refusal_code;
+  if (!code.empty()) out.put("error_code", code);
   if (!outcome.model.empty()) out.put("model", outcome.model);
   if (!outcome.effort.empty()) out.put("effort", outcome.effort);
   if (!outcome.images.empty()) out.put("images", outcome.images);
@@ -91,15 +92,15 @@ mcp::ToolResult result_of(const Report& report, const std::filesystem::path& hom
   if (report.activity.any()) out.put("activity", activity_of(report.activity));
 
   auto result = mcp::ToolResult::of(std::move(content), failed);
-  if (outcome.error_code) result.error_code = name_of(*outcome.error_code);
+  if (!code.empty()) result.error_code = code;
   return result;
 }
 
-mcp::ToolResult refusal(std::string cause, std::string thread_id) {
-  return result_of({.outcome = {.thread_id = std::move(thread_id),
-                                .cause = std::move(cause),
-                                .error_code = codex::ErrorCode::kBadArguments}},
-                   {});
+mcp::ToolResult refused(Refusal refusal, std::string thread_id) {
+  const Report report{
+      .outcome = {.thread_id = std::move(thread_id), .cause = std::move(refusal.message)},
+      .refusal_code = refusal.code};
+  return result_of(report, {});
 }
 
 }  // namespace shim::tools::review

@@ -15,6 +15,8 @@ inline constexpr std::size_t kMostAnswerCharacters = 50'000;
 /// All that a call of the three tools has to tell.
 struct Report {
   codex::Outcome outcome;
+  /// The code of a failure that is not Codex's, and so is not in the outcome.
+  std::string_view refusal_code;
   Activity activity;
   Duration duration{};
   /// Whether the call gave an output schema.
@@ -34,6 +36,6 @@ json::object output_schema();
 mcp::ToolResult result_of(const Report& report, const std::filesystem::path& home);
 
 /// For a call that was turned down before it reached Codex.
-mcp::ToolResult refusal(std::string cause, std::string thread_id = {});
+mcp::ToolResult refused(Refusal refusal, std::string thread_id = {});
 
 }  // namespace shim::tools::review

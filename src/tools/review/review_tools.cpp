@@ -97,7 +97,7 @@ mcp::Tool with_schemas(mcp::Tool tool, const mcp::Arguments<Args>& arguments,
                         : Result<Request>(args.error());
     if (request) return consult(context, call, std::move(*request));
     const auto id = codex::parse_thread_id(string_member(sent, "thread_id").value_or(""));
-    call->finish(refusal(request.error().message, id.value_or("")));
+    call->finish(refused({request.error().message}, id.value_or("")));
   };
   return tool;
 }

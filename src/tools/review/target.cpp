@@ -22,15 +22,16 @@ public:
   Resolver(git::Context& context, git::Repository repository, std::filesystem::path scratch)
       : context_(context), repository_(std::move(repository)), scratch_(std::move(scratch)) {}
 
-  Result<Target> run(Target target) {
+  Resolved run(Target target) {
     const auto earlier_head = std::exchange(target.head, commit_of("HEAD"));
     const auto resolved = target.kind == Kind::kCommit ? find_commit(target)
-                          : target.kind == Kind::kBase ? find_base(target)
+                          : target.kind == Kind::kBase ? find_base(target, earlier_head)
                           : target.kind == Kind::kUncommitted
                               ? find_uncommitted(target, earlier_head)
                               : choose_default(target);
-    if (failure_) return Error{cat("The repository could not be read: ", failure_->message)};
-    if (!resolved) return resolved.error();
+    if (failure_)
+      return Refusal{cat("The repository could not be read: ", failure_->message), kGitFailed};
+    if (!resolved) return Refusal{resolved.error().message};
     return target;
   }
 
@@ -94,12 +95,28 @@ private:
     return nothing_to_review(cat("the commit ", *target.commit, " changes no file"));
   }
 
-  Result<> find_base(Target& target) {
-    // A name such as `HEAD~2` moves with each fix, which would drop commits from a later round.
+  bool is_checked_out(const std::string& name) {
+    const auto branch = ask({"symbolic-ref", "--quiet", "HEAD"});
+    return branch && (branch == name || branch == "refs/heads/" + name || branch == "refs/" + name);
+  }
+
+  /// Whether a later round must keep the earlier round's base, because to follow the base's name
+  /// would drop the fixes or the reviewed work from the review.
+  bool base_stays(const Target& target, const std::optional<std::string>& earlier_head) {
+    if (!earlier_head || !target.head || !target.commit || !target.merge_base) return false;
+    if (!commit_of(*target.commit) || !is_ancestor(*target.merge_base, *target.head)) return false;
     const bool is_relative = target.name == "HEAD" || target.name == "@" ||
                              target.name.find_first_of("~^") != std::string::npos;
-    const bool stays = is_relative && target.commit && target.head && commit_of(*target.commit) &&
-                       is_ancestor(*target.commit, *target.head);
+    if (is_relative || is_checked_out(target.name)) return true;
+    // The work may have been pushed or merged to the base.
+    const auto now = commit_of(target.name);
+    if (!now || now == target.commit || !commit_of(*earlier_head)) return false;
+    const auto shared = ask({"merge-base", *now, *earlier_head});
+    return shared && shared != target.merge_base && is_ancestor(*target.merge_base, *shared);
+  }
+
+  Result<> find_base(Target& target, const std::optional<std::string>& earlier_head) {
+    const bool stays = base_stays(target, earlier_head);
     if (!stays) target.commit = commit_of(target.name);
     if (!target.commit) return unknown(target.name);
     // A local branch often lags behind its remote one, and what it lacks is not the author's work.
@@ -138,7 +155,7 @@ private:
              remote, "origin/main", "origin/master", configured, "main", "master"}) {
       if (!name || !commit_of(*name)) continue;
       target.name = *name;
-      return find_base(target);
+      return find_base(target, std::nullopt);
     }
     return nothing_to_review("the working tree is clean, and no default branch was found");
   }
@@ -171,12 +188,12 @@ void encode(const Target& target, json::value& out) {
   fields.put("commit", target.commit).put("merge_base", target.merge_base).put("head", target.head);
 }
 
-Result<Target> resolve(git::Context& context, const std::filesystem::path& cwd, Target target,
-                       const std::filesystem::path& scratch) {
+Resolved resolve(git::Context& context, const std::filesystem::path& cwd, Target target,
+                 const std::filesystem::path& scratch) {
   auto repository = git::find_repository(cwd);
   if (!repository) {
-    return Error{cat("There is nothing to review: ", cwd.string(),
-                     " is not in a git repository. Say what to review in `instructions` alone.")};
+    return Refusal{cat("There is nothing to review: ", cwd.string(),
+                       " is not in a git repository. Say what to review in `instructions` alone.")};
   }
   context.set_project(repository->root);
   return Resolver(context, std::move(*repository), scratch).run(std::move(target));

@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "base/codec.h"
 #include "git/task.h"
+#include "mcp/tool_result.h"
 
 namespace shim::tools::review {
 
@@ -28,10 +30,21 @@ struct Target {
 bool decode(const json::value& value, Target& out, const Path& path);
 void encode(const Target& target, json::value& out);
 
+/// The error code for a repository that git could not read.
+inline constexpr std::string_view kGitFailed = "git_failed";
+
+/// Why a call ends before it reaches Codex.
+struct Refusal {
+  std::string message;
+  std::string_view code = mcp::kBadArguments;
+};
+
+using Resolved = Result<Target, Refusal>;
+
 /// Finds the commits of `target` in the repository that holds `cwd`, and fails if there is nothing
 /// to review. A target from an earlier round is followed to where it now stands.
 /// `scratch` is as for `git::has_uncommitted_changes`.
-Result<Target> resolve(git::Context& context, const std::filesystem::path& cwd, Target target,
-                       const std::filesystem::path& scratch);
+Resolved resolve(git::Context& context, const std::filesystem::path& cwd, Target target,
+                 const std::filesystem::path& scratch);
 
 }  // namespace shim::tools::review

@@ -18,6 +18,11 @@ BOOST_AUTO_TEST_CASE(each_target_reaches_the_reviewer_and_another_process_contin
   serve();
   const std::string head(trim(git({"rev-parse", "HEAD"})));
   BOOST_TEST(has(review().field("error"), "nothing to review"));
+  BOOST_TEST(review({{"base", "mian"}}).field("error_code") == "bad_arguments");
+  const auto index = file_text(project / ".git/index");
+  write_file(project / ".git/index", "damaged");
+  BOOST_TEST(review().field("error_code") == "git_failed");
+  write_file(project / ".git/index", index);
   BOOST_TEST(model.requests.empty());
   write_file(project / "a.c", "");
   const auto prose = review({{"base", "main"}});

@@ -75,6 +75,24 @@ BOOST_AUTO_TEST_CASE(a_relative_base_stays_under_fixes) {
   BOOST_TEST(resolved(against_head) == "base HEAD second second");
 }
 
+BOOST_AUTO_TEST_CASE(a_base_stays_when_the_fixes_or_the_work_go_into_it) {
+  sh("git tag first; touch n");
+  BOOST_TEST(resolved({Target::Kind::kBase, "main"}) == "base main first first");
+  for (const char* fix : {"commit; git tag second", "touch m; commit; git tag third"}) {
+    sh(fix);
+    BOOST_TEST(resolved(last) == "base main first first");
+  }
+
+  sh("git checkout -qb topic; touch t; commit");
+  BOOST_TEST(resolved({Target::Kind::kBase, "main"}) == "base main third third");
+  sh("git checkout -q main; touch others; commit; git tag fourth; git checkout -q topic;"
+     "git merge -q --no-edit main");
+  BOOST_TEST(resolved(last) == "base main fourth fourth");
+  sh("git branch -f main; touch fix; commit");
+  BOOST_TEST(resolved(last) == "base main fourth fourth");
+  BOOST_TEST(resolved(last) == "base main fourth fourth");
+}
+
 BOOST_AUTO_TEST_CASE(the_command_that_the_reviewer_is_given_shows_a_merge) {
   sh("git checkout -qb topic; echo merged-line >n; commit; git checkout -q main;"
      "git merge -q --no-ff -m merge topic");
