@@ -4,7 +4,7 @@
 #include "app/output.h"
 #include "app/services.h"
 #include "base/text.h"
-#include "jobs/changes/change_log.h"
+#include "jobs/store/change_log.h"
 #include "jobs/worker/request.h"
 #include "jobs/worker/worker.h"
 #include "os/system.h"

@@ -6,8 +6,8 @@
 #include "git/apply.h"
 #include "git/saved.h"
 #include "git/worktree.h"
-#include "jobs/changes/change_log.h"
 #include "jobs/changes/git_steps.h"
+#include "jobs/store/change_log.h"
 #include "os/files.h"
 
 namespace shim::jobs {
@@ -127,7 +127,7 @@ Result<Diff> undo_change(git::Context& context, const ChangeLocation& change) {
                      ? "The job's change is only in its worktree, which `discard` removes."
                      : "The job's worktree has been discarded, and nothing of it was applied."};
   }
-  const std::string record = new_name("undone");
+  const std::string record = ChangeLog::undo_name(wall_time());
   auto diff = change_project(context, git::undo, change, log->applied, record);
   if (!diff) return diff;
   log->applied.clear();

@@ -37,21 +37,21 @@ Diff diff_of(const git::Changes& changes) {
   return diff;
 }
 
-Result<> save_job_change(git::Context& context, const JobFiles& files,
-                         std::vector<std::string> warnings, bool worker_gone) {
+Result<> save_job_change(git::Context& context, const JobFiles& files, bool worker_gone,
+                         bool overlapped) {
   remove_folder(files.change());
-  const auto changes =
+  auto changes =
       run_step<git::Changes>(context, git::save_changes, files.snapshot(), files.change());
   if (!changes) return changes.error();
+  changes->overlapped = overlapped;
   Diff diff = diff_of(*changes);
   if (worker_gone) diff.changed_later = changed_after_worker(files, *changes);
   if (!diff.changed_later.empty()) {
-    warnings.push_back(
+    diff.warnings.push_back(
         cat("These files were last changed after the job had ended, so the change holds "
             "work that is not the job's: ",
             git::name_some(diff.changed_later), "."));
   }
-  diff.warnings.insert(diff.warnings.end(), warnings.begin(), warnings.end());
   auto written = files.write(diff);
   if (written) remove_folder(files.snapshot());
   return written;

@@ -37,8 +37,9 @@ Diff diff_of(const git::Changes& changes);
 
 /// Saves how the tree differs from the job's snapshot as the job's change, and removes the
 /// snapshot. `worker_gone` says that the job's worker did not do this at the job's end.
-Result<> save_job_change(git::Context& context, const JobFiles& files,
-                         std::vector<std::string> warnings, bool worker_gone);
+/// `overlapped` is as in git::Changes.
+Result<> save_job_change(git::Context& context, const JobFiles& files, bool worker_gone,
+                         bool overlapped = false);
 
 /// The ended jobs of the tree at `root` whose change is still to be saved, because their worker
 /// died or the disk was full. That must be done before anything else changes the tree.

@@ -7,8 +7,8 @@
 #include "git/listing.h"
 #include "git/saved.h"
 #include "git/worktree.h"
-#include "jobs/changes/change_log.h"
 #include "jobs/changes/git_steps.h"
+#include "jobs/store/change_log.h"
 #include "os/file_tree.h"
 #include "os/files.h"
 
@@ -122,12 +122,15 @@ bool holds_unapplied_work(git::Context& context, const fs::path& folder, const C
 
 Workspace::Workspace(os::EventLoop& loop, JobStore& store, const std::string& id,
                      const JobSpec& spec)
-    : loop_(loop), store_(store), files_(store.files(id)), root_(spec.tree) {
-  if (spec.worktree && spec.cwd) {
-    copy_of_ = *spec.cwd;
-    root_ = worktree_in(worktrees_folder(store) / id, tree_of(*spec.cwd)).string();
-  }
-  worktree_folder_ = folder_of_worktree(store, root_);
+    : loop_(loop), store_(store), files_(store.files(id)) {
+  if (spec.worktree) copy_of_ = spec.cwd;
+  set_root(copy_of_ ? worktree_in(worktrees_folder(store) / id, tree_of(*copy_of_)).string()
+                    : spec.tree);
+}
+
+void Workspace::set_root(std::string root) {
+  root_ = std::move(root);
+  worktree_folder_ = folder_of_worktree(store_, root_);
 }
 
 bool Workspace::copies_project() const {
@@ -142,7 +145,7 @@ void Workspace::prepare(const std::optional<ReadProbe>& probe, git::Done<Ready> 
       [probe, repository, copy_of = copy_of_, folder = worktree_folder_,
        snapshot = files_.snapshot(),
        unsaved = jobs_with_unsaved_change(store_, root_)](git::Context& context) -> Result<Ready> {
-    for (const auto& files : unsaved) save_job_change(context, files, {}, true);
+    for (const auto& files : unsaved) save_job_change(context, files, true);
     auto ready = copy_of && folder ? make_worktree(context, probe, *copy_of, *folder) : Ready();
     if (!ready) return Error{cat("The worktree could not be made: ", ready.error().message, ".")};
     Result<> taken;
@@ -170,14 +173,14 @@ void Workspace::prepare(const std::optional<ReadProbe>& probe, git::Done<Ready> 
 
 void Workspace::finish(std::function<void(std::optional<std::string>)> done) {
   task_ = {};
-  git::Changes overlap{.overlapped = writer_ && writer_->overlapped()};
+  const bool overlapped = writer_ && writer_->overlapped();
   writer_.reset();
   if (!has_snapshot_) {
     remove_folder(files_.snapshot());
     return done(std::nullopt);
   }
-  const auto work = [files = files_, warnings = overlap.warnings()](git::Context& context) {
-    return save_job_change(context, files, warnings, false);
+  const auto work = [files = files_, overlapped](git::Context& context) {
+    return save_job_change(context, files, false, overlapped);
   };
   task_ = git::Task(loop_, kLongestGitWork, work, [done = std::move(done)](const Result<>& saved) {
     if (saved) return done(std::nullopt);

@@ -29,6 +29,9 @@ public:
   const std::string& root() const { return root_; }
   bool is_worktree() const { return worktree_folder_.has_value(); }
 
+  /// Names the tree of a job whose spec did not. It must come before `prepare`.
+  void set_root(std::string root);
+
   /// Whether `prepare` copies files out of the project.
   bool copies_project() const;
 

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "git/repository.h"
 #include "git/writer.h"
-#include "jobs/changes/change_log.h"
 #include "jobs/changes/git_steps.h"
+#include "jobs/store/change_log.h"
 #include "os/files.h"
 
 namespace shim::jobs {
@@ -54,7 +54,7 @@ Result<git::Task> ChangeClient::start(const Request& request) {
 
   const auto work = [unsaved, action = request.action,
                      at = *change](git::Context& context) -> Result<Diff> {
-    for (const auto& files : unsaved) save_job_change(context, files, {}, true);
+    for (const auto& files : unsaved) save_job_change(context, files, true);
     if (action == ChangeAction::kApply) return apply_change(context, at);
     if (action == ChangeAction::kUndo) return undo_change(context, at);
     return action == ChangeAction::kDiscard ? discard_worktree(at) : Diff();

@@ -20,7 +20,7 @@ json::object summary_of(const Job& job) {
   return summary;
 }
 
-json::object handoff_report(const Handoff& handoff, bool outdated) {
+json::object handoff_report(const Handoff& handoff, bool outdated, bool wanted) {
   json::array missing;
   json::object sections;
   for (std::size_t i = 0; i < handoff.size(); ++i) {
@@ -31,6 +31,10 @@ json::object handoff_report(const Handoff& handoff, bool outdated) {
     }
   }
   json::object report{{"valid", missing.empty() && !outdated}, {"outdated", outdated}};
+  if (!wanted && !missing.empty()) {
+    report["valid"] = nullptr;
+    missing.clear();
+  }
   report["missing"] = std::move(missing);
   report["sections"] = std::move(sections);
   return report;
@@ -55,6 +59,7 @@ json::object status_report(const Job& job) {
   json::object report = summary_of(job);
   report["waiting_for"] = encoded(job.waiting_for);
   report["worktree"] = encoded(job.worktree);
+  report["undone"] = job.undone;
   report["model"] = encoded(job.model);
   if (job.effort) report["effort"] = *job.effort;
   report["goal"] = encoded(job.goal);
@@ -75,8 +80,8 @@ json::object result_report(Job job, JobOutput output) {
   report["changed_files"] = encoded(output.changed_files);
   if (!output.images.empty()) report["images"] = encoded(output.images);
   add_counts_and_patch(output.diff, report);
-  report["handoff"] =
-      handoff_report(read_handoff(output.report.value_or(message)), output.report_outdated);
+  report["handoff"] = handoff_report(read_handoff(output.report.value_or(message)),
+                                     output.report_outdated, output.report_wanted);
   return report;
 }
 

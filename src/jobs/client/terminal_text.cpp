@@ -105,6 +105,7 @@ std::string job_page(const Job& job, const JobOutput& output, bool with_transcri
                      quote_line(check.command, kTranscriptLineBytes)));
   }
   for (const auto& file : output.changed_files) row("changed", file);
+  if (job.undone) row("change", "undone");
   if (output.diff) row("diff", output.diff->patch_file);
   if (with_transcript && !job.transcript.empty())
     page += cat("\n", join(job.transcript, "\n"), "\n");

@@ -50,6 +50,8 @@ struct Job {
   std::vector<std::string> transcript;
   /// Set by a reader, if the job has ended but its worker cannot write the last record yet.
   bool unsaved = false;
+  /// Set by a reader, if the job's change has been taken back out of the project.
+  bool undone = false;
 
   bool ended() const { return state > State::kRunning; }
 };
@@ -95,6 +97,8 @@ struct JobOutput {
   std::optional<std::string> report;
   /// Whether Codex ran a command or changed a file after it wrote `report`.
   bool report_outdated = false;
+  /// Set by a reader, if the job has a contract, which asks for a report.
+  bool report_wanted = false;
   /// The latest run of each check.
   std::vector<CheckResult> checks;
   /// The paths of the images that Codex made.

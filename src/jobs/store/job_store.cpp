@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "codex/config/installation.h"
 #include "git/repository.h"
+#include "jobs/store/change_log.h"
 #include "jobs/store/transcript.h"
 #include "os/files.h"
 #include "os/wake_pipe.h"
@@ -174,7 +175,9 @@ Result<Job> JobStore::read(std::string_view id) {
     job->waiting_for.reset();
     job->error = "The job's worker process died: it was killed, or the machine went down.";
   }
-  if (job->ended()) note_unread_guidance(job_files, *job);
+  if (!job->ended()) return job;
+  note_unread_guidance(job_files, *job);
+  job->undone = is_undone(*this, *job);
   return job;
 }
 
@@ -185,6 +188,8 @@ Result<JobOutput> JobStore::output_of(Job& job) const {
     job.warnings.push_back(cat("The final message is lost: ", output.error().message, "."));
     output = JobOutput();
   }
+  const auto spec = files(job.id).spec();
+  output->report_wanted = spec ? spec->objective.has_value() : job.goal.has_value();
   if (auto diff = files(job.id).diff()) {
     job.warnings.insert(job.warnings.end(), diff->warnings.begin(), diff->warnings.end());
     output->changed_files = diff->files;

@@ -143,7 +143,10 @@ void JobRun::keep_to_limits(const codex::TurnEvent& event) {
   const auto& goal = turn_->so_far().goal;
   if (is_goal_ && goal && goal->status == protocol::ThreadGoalStatus::kComplete) return;
   auto reason = budget_.check(event.what, status_.job().usage, is_goal_);
-  if (!reason) reason = progress_.check(event, context_.runner.scheduler().now());
+  if (!reason && !stop_) {
+    reason = progress_.check(event, context_.runner.scheduler().now());
+    if (reason) status_.note_no_progress();
+  }
   if (reason) stop({Stop::kAborted, std::move(*reason)});
 }
 

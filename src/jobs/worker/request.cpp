@@ -67,6 +67,12 @@ SandboxMode default_sandbox(const codex::ThreadDefaults& defaults) {
   return read_only ? SandboxMode::kReadOnly : SandboxMode::kWorkspaceWrite;
 }
 
+SandboxMode sandbox_of(const JobSpec& spec, const codex::ThreadDefaults& defaults) {
+  const auto record = codex::ThreadStore(defaults.home).read(spec.thread_id.value_or("")).record;
+  return record ? codex::mode_of(record->sandbox)
+                : spec.sandbox.value_or(default_sandbox(defaults));
+}
+
 bool can_write(const codex::ThreadRecord& thread) {
   return codex::is_wider(thread.sandbox, SandboxMode::kReadOnly);
 }

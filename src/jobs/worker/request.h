@@ -10,6 +10,9 @@ namespace shim::jobs {
 /// The sandbox of a job that names none. Launch flags can narrow it, but not widen it.
 protocol::SandboxMode default_sandbox(const codex::ThreadDefaults& defaults);
 
+/// The mode that the job asks for, which for a thread with a record is that of the record.
+protocol::SandboxMode sandbox_of(const JobSpec& spec, const codex::ThreadDefaults& defaults);
+
 bool can_write(const codex::ThreadRecord& thread);
 
 /// The directory that the job will be able to write in. None for a read-only job, and for a thread

@@ -47,7 +47,7 @@ void record_progress(Job& job, const codex::Outcome& so_far) {
 }
 
 /// Gives the job its end state, and the reason unless that state is `done`.
-void record_end(Job& job, const codex::Outcome& outcome) {
+void record_end(Job& job, const codex::Outcome& outcome, bool no_progress) {
   constexpr std::size_t kLongestCause = 8000;
   if (!outcome.stopped && !outcome.left_running.empty()) {
     codex::add_once(job.warnings,
@@ -57,7 +57,12 @@ void record_end(Job& job, const codex::Outcome& outcome) {
   if (outcome.status != codex::Status::kCompleted) {
     job.state = outcome.stopped ? state_after(*outcome.stopped) : State::kError;
     job.error = quote(outcome.cause, kLongestCause);
-    if (outcome.error_code) job.error_code = name_of(*outcome.error_code);
+    // To the runner, a job that one of its own limits stopped was merely interrupted.
+    if (job.state == State::kIncomplete) {
+      if (no_progress) job.error_code = "no_progress";
+    } else if (outcome.error_code) {
+      job.error_code = name_of(*outcome.error_code);
+    }
   } else if (outcome.goal && outcome.goal->status != ThreadGoalStatus::kComplete) {
     job.state = State::kIncomplete;
     job.error = why_unmet(*outcome.goal);
@@ -146,7 +151,7 @@ std::optional<std::string> StatusWriter::admitted_failure() const {
 }
 
 void StatusWriter::end(const codex::Outcome& outcome, bool has_contract) {
-  record_end(job_, outcome);
+  record_end(job_, outcome, no_progress_);
   auto shortfall = failed_check(output_.checks);
   if (!shortfall && has_contract) shortfall = admitted_failure();
   if (shortfall && job_.state == State::kDone) {

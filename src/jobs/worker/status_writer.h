@@ -36,6 +36,9 @@ public:
   /// Notes that work has followed the report that is kept.
   void outdate_report();
 
+  /// Notes that the job is being stopped because its goal makes no progress.
+  void note_no_progress() { no_progress_ = true; }
+
   /// Gives the job its end state. `outcome` has been through `end_call`, if it is a call's. The
   /// next `write` is the last that is needed.
   void end(const codex::Outcome& outcome, bool has_contract);
@@ -56,6 +59,7 @@ private:
   std::size_t earlier_files_ = 0;
   /// How many of the current call's patched files are in the output.
   std::size_t files_taken_ = 0;
+  bool no_progress_ = false;
   bool failing_ = false;
   Timer next_write_;
 };

@@ -11,6 +11,12 @@ namespace shim::jobs {
 
 using codex::Stop;
 
+/// The launch flags may hold secrets, and only the worker needs them.
+static Result<> store_without_flags(const JobFiles& files, JobSpec spec) {
+  spec.launch_flags.clear();
+  return files.write(spec);
+}
+
 Result<std::unique_ptr<Worker>> Worker::take_over(os::EventLoop& loop, JobStore& store,
                                                   const std::string& id) {
   if (const auto opened = store.open(); !opened) return opened.error();
@@ -19,9 +25,7 @@ Result<std::unique_ptr<Worker>> Worker::take_over(os::EventLoop& loop, JobStore&
   if (!work_lock || files.has_status()) return Error{"the job has had a worker already"};
   auto spec = files.spec();
   if (!spec) return spec.error();
-  JobSpec kept = *spec;
-  kept.launch_flags.clear();
-  auto step = files.write(kept);
+  auto step = store_without_flags(files, *spec);
   // If the server died before we took the lock, another worker may have taken the mark for stale.
   if (step) step = store.mark_unfinished(id, spec->tree);
   if (!step) {
@@ -51,19 +55,46 @@ std::optional<std::string> Worker::worktree() const {
 void Worker::run(codex::TurnRunner& runner, std::function<Result<os::Command>()> codex,
                  std::size_t most_at_once) {
   codex_ = std::move(codex);
+  most_at_once_ = most_at_once;
   status_.job().worktree = worktree();
   for (const auto& check : spec_.checks) status_.edit_output().checks.push_back({check});
   runner_ = &runner;
   if (handle_requests()) return;
   listen_for_requests();
-  queue_.emplace(loop_, store_, QueueEntry{id_, spec_.tree}, most_at_once,
-                 QueueWait::Handlers{std::bind_front(&Worker::on_wait, this),
-                                     std::bind_front(&Worker::on_permit, this)});
+  const bool asks_to_write = spec_.sandbox && spec_.sandbox != protocol::SandboxMode::kReadOnly;
+  if (spec_.thread_id && asks_to_write && spec_.tree.empty()) {
+    find_tree(*spec_.thread_id);
+  } else {
+    enter_queue();
+  }
   // The first record is the server's sign that the job no longer depends on it.
   if (!files_.has_status() && !status_.write()) {
     return stop({Stop::kAborted, "The job's record cannot be written."});
   }
   store_.expire(wall_time());
+}
+
+/// Only Codex knows the directory of a thread that has no record.
+void Worker::find_tree(const std::string& thread_id) {
+  runner_->connection().ask(protocol::ThreadReadParams{thread_id}, [this](const auto& read) {
+    if (over()) return;
+    // If the thread cannot be read, opening it gives the better reason.
+    if (read) {
+      spec_.tree = tree_of(read->thread.cwd);
+      workspace_.set_root(spec_.tree);
+      status_.job().worktree = worktree();
+      store_without_flags(files_, spec_);
+      store_.mark_unfinished(id_, spec_.tree);
+      store_.add_to_project(id_, spec_.tree);
+    }
+    enter_queue();
+  });
+}
+
+void Worker::enter_queue() {
+  queue_.emplace(loop_, store_, QueueEntry{id_, spec_.tree}, most_at_once_,
+                 QueueWait::Handlers{std::bind_front(&Worker::on_wait, this),
+                                     std::bind_front(&Worker::on_permit, this)});
 }
 
 void Worker::listen_for_requests() {
@@ -115,17 +146,17 @@ void Worker::prepare_workspace() {
   // The probe needs a POSIX shell.
   if (os::kIsWindows || !workspace_.copies_project())
     return workspace_.prepare(std::nullopt, ready);
-  runner_->connection().ask(
-      protocol::method::ConfigRequirementsRead{}, [this, ready](const auto& policy) {
-        if (over()) return;
-        if (!policy) return fail(policy.error());
-        if (!policy->requirements) return workspace_.prepare(std::nullopt, ready);
-        auto codex = codex_();
-        if (!codex) return fail({codex::ErrorCode::kCodexMissing, codex.error().message});
-        workspace_.prepare(ReadProbe(std::move(*codex), {*policy->requirements},
-                                     spec_.sandbox == protocol::SandboxMode::kDangerFullAccess),
-                           ready);
-      });
+  runner_->connection().ask(protocol::method::ConfigRequirementsRead{}, [this, ready](
+                                                                            const auto& policy) {
+    if (over()) return;
+    if (!policy) return fail(policy.error());
+    if (!policy->requirements) return workspace_.prepare(std::nullopt, ready);
+    auto codex = codex_();
+    if (!codex) return fail({codex::ErrorCode::kCodexMissing, codex.error().message});
+    const bool full_access =
+        sandbox_of(spec_, runner_->defaults()) == protocol::SandboxMode::kDangerFullAccess;
+    workspace_.prepare(ReadProbe(std::move(*codex), {*policy->requirements}, full_access), ready);
+  });
 }
 
 void Worker::on_workspace_ready(const Result<Workspace::Ready>& ready) {
@@ -140,20 +171,13 @@ void Worker::on_workspace_ready(const Result<Workspace::Ready>& ready) {
   run_->start(ready->cwd);
 }
 
-/// The directory of a thread with no record is known only once the thread is open.
+/// No job may write in a tree without its lock and its snapshot.
 codex::OrFailure<> Worker::vet(const codex::OpenThread& thread) {
   if (!spec_.cwd) store_.add_to_project(id_, thread.settings.cwd);
   if (permit_.tree || !can_write(thread.settings)) return {};
-  spec_.tree = tree_of(thread.settings.cwd);
-  permit_.tree = store_.lock_tree(spec_.tree);
-  if (!permit_.tree) {
-    return codex::Failure{
-        codex::ErrorCode::kThreadBusy,
-        cat("Another job is writing in ", spec_.tree,
-            ". Give the thread's directory as `cwd`, and this job will wait for it.")};
-  }
-  store_.mark_unfinished(id_, spec_.tree);
-  return {};
+  return codex::Failure{codex::ErrorCode::kThreadBusy,
+                        "Another call has made the thread writable since this job was started. "
+                        "Call `codex_rework` again."};
 }
 
 void Worker::stop(const Stop& why) {

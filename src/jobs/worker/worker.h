@@ -48,6 +48,8 @@ private:
 
   void listen_for_requests();
   bool handle_requests();
+  void find_tree(const std::string& thread_id);
+  void enter_queue();
   void on_wait(const std::string& description);
   void on_permit(Permit permit);
   void prepare_workspace();
@@ -68,6 +70,7 @@ private:
   Workspace workspace_;
   codex::TurnRunner* runner_ = nullptr;
   std::function<Result<os::Command>()> codex_;
+  std::size_t most_at_once_ = 0;
   /// Closing it tells those who wait that the job has ended.
   os::PipeWatch wake_pipe_;
   Poll requests_;

@@ -2,8 +2,8 @@
 #include <string_view>
 #include <utility>
 
-#include "jobs/changes/change_log.h"
 #include "jobs/client/report.h"
+#include "jobs/store/change_log.h"
 #include "jobs/worker/request.h"
 #include "tools/jobs/toolset.h"
 

@@ -1,7 +1,7 @@
 #include "base/utf8.h"
 #include "codex/sandbox/policy.h"
-#include "jobs/changes/change_log.h"
 #include "jobs/client/report.h"
+#include "jobs/store/change_log.h"
 #include "jobs/worker/request.h"
 #include "tools/common/codex_kinds.h"
 #include "tools/jobs/toolset.h"

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "fixture.h"
-#include "jobs/changes/change_log.h"
+#include "jobs/store/change_log.h"
 #include "support/homes.h"
 
 namespace shim::test {
@@ -65,7 +65,12 @@ BOOST_AUTO_TEST_CASE(undo_takes_back_the_jobs_change_and_spares_the_users) {
   const auto dead = result(killed, "error");
   BOOST_TEST(names(dead) == "half");
 
+  const auto is_undone = [&] { return at(result(job.field("job_id"), "done"), "/undone"); };
+  BOOST_TEST(is_undone() == false);
   const auto undone = act("undo", job);
+  BOOST_TEST(is_undone() == true);
+  BOOST_TEST(at(status(job.field("job_id")), "/undone") == true);
+  BOOST_TEST(has(terminal({"show", job.field("job_id")}).output, "undone"));
   BOOST_TEST(names(undone) == "README blob notes");
   BOOST_TEST(has(file_text(undone.field("diff_file")), "+seven"));
   BOOST_TEST(file_text(project / "notes") == "still mine\n2\n3\n4\n5\n6\n7\n");
@@ -73,6 +78,7 @@ BOOST_AUTO_TEST_CASE(undo_takes_back_the_jobs_change_and_spares_the_users) {
   BOOST_TEST(has(terminal({"undo", killed}).output, "Took back the change of 1 file (+1 -0)"));
   BOOST_TEST(git({"status", "--porcelain"}) == "?? draft\n?? notes\n");
   act("apply", job);
+  BOOST_TEST(is_undone() == false);
   BOOST_TEST(file_text(project / "blob") == std::string("\0\1", 2));
 }
 
@@ -128,6 +134,7 @@ BOOST_AUTO_TEST_CASE(a_worktree_job_starts_from_the_project_as_it_is_and_leaves_
   BOOST_TEST(terminal({"discard", job.field("job_id")}, project / "sub").status.success());
   BOOST_TEST(!contains(git({"worktree", "list"}), job.field("job_id")));
   BOOST_TEST(names(act("undo", job)) == "added untracked");
+  BOOST_TEST(at(status(job.field("job_id")), "/undone") == true);
   BOOST_TEST(file_text(project / "sub/untracked") == "1\n");
   BOOST_TEST(git({"status", "--porcelain"}) == before);
   BOOST_TEST(file_text(home.config_file) == config);
@@ -176,6 +183,20 @@ BOOST_AUTO_TEST_CASE(a_job_copies_no_file_that_an_administrator_hides) {
   write_file(project / ".codex/local.env", "the key\n");
   BOOST_TEST(has(result(start_turn("Edit", {{"worktree", true}}), "error").field("error"),
                  "hides .codex/local.env"));
+}
+
+BOOST_AUTO_TEST_CASE(a_job_warns_that_its_change_may_hold_that_of_a_call_in_the_same_tree) {
+  const auto busy = hold();
+  model.on("Slow", {busy, Say{"Done."}});
+  model.on("Quick", {Run{"touch quick"}, Say{"Done."}});
+  serve();
+  const auto id = start_turn("Slow");
+  await(busy);
+  codex({{"prompt", "Quick"}, {"sandbox", "workspace-write"}});
+  busy.release();
+  const auto job = result(id, "done");
+  BOOST_TEST(names(job) == "quick");
+  BOOST_TEST(has(job.list("warnings"), "Another call or job could write"));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_moved_in_after_a_worker_died_is_not_undone) {

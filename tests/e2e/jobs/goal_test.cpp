@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "fixture.h"
+#include "support/homes.h"
 #include "support/scenario.h"
 
 namespace shim::test {
@@ -146,8 +147,37 @@ BOOST_AUTO_TEST_CASE(a_thread_with_no_record_is_reworked_where_the_caller_says) 
          "done");
   BOOST_TEST(file_text(outside / "made") == "x\n");
 
+  // Only Codex knows where this thread works.
+  respond({{Say{"Hello."}}});
+  const auto other = result(start_turn("Hello"), "done").field("thread_id");
+  std::filesystem::remove_all(home.codex_home / "mcp-shim" / "threads" / (other + ".json"));
+  write();
+  const auto id = rework({{"thread_id", other}, {"sandbox", "workspace-write"}});
+  BOOST_TEST(at(result(id, "done"), "/lines_added") == 1);
+  ask("codex_changes", {{"job_id", id}, {"action", "undo"}});
+  BOOST_TEST(file_text(project / "made") == "(absent)");
+
   const auto unknown = rework({{"thread_id", "00000000-0000-7000-8000-000000000000"}});
   BOOST_TEST(result(unknown, "error").field("error_code") == "thread_not_found");
+}
+
+BOOST_AUTO_TEST_CASE(a_result_has_the_jobs_images_and_its_half_written_answer) {
+  use_chatgpt(*this);
+  const bool draws = codex_release() != "0.154.0";
+  const auto stuck = hold();
+  const Script half{Say{.text = "Half of it", .unfinished = true}, stuck};
+  draws ? respond({{generate_image("a cat")}, half}) : respond({half});
+  serve();
+  const auto id = start_turn("Draw");
+  await(stuck);
+  const auto is_half = [](const json::value& message) {
+    return contains(to_json(message), "Half of it");
+  };
+  BOOST_REQUIRE(eventually([&] { return std::ranges::any_of(wires().at(0).received, is_half); }));
+  ask("codex_cancel", {{"job_id", id}});
+  const auto ended = result(id, "cancelled");
+  BOOST_TEST(ended.field("final_message") == "Half of it");
+  if (draws) BOOST_TEST(file_text(ended.list("images").at(0)).starts_with("\x89PNG"));
 }
 
 BOOST_AUTO_TEST_CASE(a_plain_turn_keeps_to_its_budget) {
@@ -156,6 +186,9 @@ BOOST_AUTO_TEST_CASE(a_plain_turn_keeps_to_its_budget) {
   serve();
   const auto ended = result(start_turn("Work", {{"token_budget", 100}}), "incomplete");
   BOOST_TEST(has(ended.field("error"), "300 of 100 used"));
+  BOOST_TEST(at(ended, "/error_code").is_null());
+  BOOST_TEST(at(ended, "/handoff/valid").is_null());
+  BOOST_TEST(at(ended, "/handoff/missing") == json::array());
 
   respond({{Usage{200, 100}, Run{"true"}}, {Think{"So."}, Say{"The answer."}}});
   const auto answered = result(start_turn("Work", {{"token_budget", 100}}), "done");
@@ -213,6 +246,7 @@ BOOST_AUTO_TEST_CASE(a_job_is_not_done_on_its_own_word_alone) {
   model.otherwise([](const ModelRequest&) { return Script{Say{"I will get to it."}}; });
   const auto idle = result(implement(), "incomplete");
   BOOST_TEST(has(idle.field("error"), "no progress for 5 turns"));
+  BOOST_TEST(idle.field("error_code") == "no_progress");
   BOOST_TEST(at(idle, "/turns").as_int64() < 10);
 }
 

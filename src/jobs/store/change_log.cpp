@@ -1,4 +1,4 @@
-#include "jobs/changes/change_log.h"
+#include "jobs/store/change_log.h"
 
 #include "os/files.h"
 
@@ -23,6 +23,8 @@ static void encode(const ChangeLog& log, json::value& out) {
       .put("used_at", count_of(log.used_at));
 }
 
+std::string ChangeLog::undo_name(WallTime time) { return "undone-" + ordered_name(time); }
+
 Result<ChangeLog> ChangeLog::read(const fs::path& folder) {
   return os::RecordStore(folder, JobFiles::kFormat).read<ChangeLog>("changes");
 }
@@ -44,6 +46,13 @@ std::optional<fs::path> folder_of_worktree(const JobStore& store, const fs::path
   fs::path folder = root.parent_path().parent_path();
   if (folder.parent_path() != worktrees_folder(store)) return std::nullopt;
   return folder;
+}
+
+bool is_undone(const JobStore& store, const Job& job) {
+  const auto folder = job.worktree ? folder_of_worktree(store, *job.worktree) : std::nullopt;
+  const auto log = ChangeLog::read(folder.value_or(store.files(job.id).folder()));
+  // A worktree's jobs share a log, and an undo does not concern those that came after it.
+  return log && log->undone && (!folder || *log->undone > ChangeLog::undo_name(job.updated_at));
 }
 
 fs::path original_of(const JobStore& store, const fs::path& folder) {

@@ -25,6 +25,9 @@ struct ChangeLog {
   std::optional<std::string> undone;
   WallTime used_at;
 
+  /// The name under which an undo at `time` saves its change.
+  static std::string undo_name(WallTime time);
+
   static Result<ChangeLog> read(const std::filesystem::path& folder);
   Result<> write(const std::filesystem::path& folder);
 };
@@ -38,6 +41,9 @@ std::filesystem::path worktrees_folder(const JobStore& store);
 /// The root of the worktree in such a folder. It has the project's name, which tools may show.
 std::filesystem::path worktree_in(const std::filesystem::path& folder,
                                   const std::filesystem::path& project);
+
+/// Whether the change of the ended `job` has been undone, and not applied again.
+bool is_undone(const JobStore& store, const Job& job);
 
 /// The folder of the project that `folder` stands for, if it lies in one of our worktrees.
 /// Otherwise, `folder` itself.
