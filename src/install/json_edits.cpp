@@ -195,8 +195,10 @@ Result<std::string> set_in_json(std::string_view text, const KeyPath& path,
 }
 
 Result<std::string> remove_from_json(std::string_view text, const KeyPath& path) {
-  const JsonPlace place = find_place(as_plain_json(text), path);
+  const std::string plain = as_plain_json(text);
   std::string out(text);
+  if (trim(plain).empty()) return out;
+  const JsonPlace place = find_place(plain, path);
   if (!place.member || place.depth + 1 != path.size()) return out;
   const JsonMember& old = *place.member;
   if (has_comment(text, old.begin, old.end)) return Error{cat(kCommentInTheWay)};

@@ -45,6 +45,11 @@ BOOST_AUTO_TEST_CASE(a_new_json_entry_is_written_as_the_file_is) {
   BOOST_TEST(parse_config(Syntax::kJson, jsonc(R"({"s": null})", kNew)).has_value());
 }
 
+BOOST_AUTO_TEST_CASE(a_file_with_no_object_has_nothing_to_remove) {
+  for (const char* text : {"", "\xEF\xBB\xBF\n", "// {mine}\n"})
+    BOOST_TEST(jsonc(text, "") == text);
+}
+
 BOOST_AUTO_TEST_CASE(removing_a_new_entry_gives_the_old_text_back) {
   for (const char* text :
        {"{\n  \"s\": {\n    \"a\": {} // note\n  }\n}\n", "{\n  \"s\": {\n    \"a\": {},\n  },\n}",
