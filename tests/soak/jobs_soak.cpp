@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <iostream>
 #include <list>
 #include <stdexcept>
 
@@ -19,6 +18,7 @@
 #include "soak/workload.h"
 #include "support/places.h"
 #include "support/processes.h"
+#include "support/waiting.h"
 
 namespace shim::soak {
 namespace {
@@ -47,7 +47,7 @@ struct Task {
 class JobsSoak {
 public:
   JobsSoak(const Options& options, Report& report)
-      : options_(options), report_(report), dice_(options.seed) {
+      : options_(options), report_(report), random_(options.seed) {
     if (!model_.listen() || !home_.configure(model_.url()))
       throw std::runtime_error("cannot set up the jobs' home");
     model_.recording = false;
@@ -61,26 +61,21 @@ public:
     const auto index = shell("git ls-files --stage; git for-each-ref");
     while (report_.tasks < options_.calls / 10 || !active_.empty()) {
       if (report_.tasks < options_.calls / 10 && active_.size() < kAtOnce) begin_task();
-      loop_.run_until([] { return false; }, 5ms);
+      test::run_for(loop_, 5ms);
       active_.remove_if([this](Task* task) { return advance(*task); });
       if (loop_.now() < last_step_ + kHang) continue;
-      blame(report_.hangs, cat("no job has ended for ", kHang / 1s, " s"));
+      report_fault(report_.hangs, cat("no job has ended for ", kHang / 1s, " s"));
       break;
     }
     check_edits();
     if (shell("git ls-files --stage; git for-each-ref") != index)
-      blame(report_.wrong, "the index or a ref changed");
+      report_fault(report_.wrong, "the index or a ref changed");
     check_leftovers();
   }
 
 private:
   static constexpr std::size_t kAtOnce = 5;
   static constexpr Duration kHang = 120s;
-
-  static void blame(std::size_t& count, const std::string& fault) {
-    ++count;
-    std::cout << "FAULT: " << fault << std::endl;
-  }
 
   os::Command in_home(os::Command command) const {
     home_.enter(command);
@@ -108,7 +103,8 @@ private:
   McpClient& server_of(const Task& task) { return *servers_.at(task.number % servers_.size()); }
 
   void begin_task() {
-    Task& task = tasks_.emplace_back(Task{report_.tasks++, static_cast<TaskKind>(dice_.below(6))});
+    Task& task =
+        tasks_.emplace_back(Task{report_.tasks++, static_cast<TaskKind>(random_.below(6))});
     const std::string name = task.name();
     // The log is read, and replaced a moment later, so two jobs at once would lose a line.
     const std::string add_line = cat("grep -qxF ", name, " log || { cp log .new; sleep 0.2; echo ",
@@ -126,13 +122,13 @@ private:
   bool begin_job(Task& task, std::string_view tool, json::object arguments) {
     const auto started = server_of(task).call(tool, std::move(arguments));
     if (started.is_error) {
-      blame(report_.wrong, cat(task.name(), " ", started.text()));
+      report_fault(report_.wrong, cat(task.name(), " ", started.text()));
       return false;
     }
     task.jobs.push_back(started.field("job_id"));
     task.disturbed = false;
-    task.fault_at =
-        dice_.percent(60) ? std::optional(loop_.now() + Duration(dice_.below(2500))) : std::nullopt;
+    task.fault_at = random_.percent(60) ? std::optional(loop_.now() + Duration(random_.below(2500)))
+                                        : std::nullopt;
     begin_wait(task);
     return true;
   }
@@ -153,19 +149,19 @@ private:
     if (task.done) return false;
     if (task.disturbed && !result.is_error)
       return !begin_job(task, "codex_rework", {{"job_id", task.jobs.back()}});
-    blame(report_.wrong, cat(task.name(), " ", result.text()));
+    report_fault(report_.wrong, cat(task.name(), " ", result.text()));
     return true;
   }
 
   void inject_fault(Task& task) {
     ++report_.job_faults;
     task.fault_at.reset();
-    const std::size_t fault = dice_.below(4);
+    const std::size_t fault = random_.below(4);
     task.disturbed = fault != 0;
     if (fault == 0) return replace_server(task);
     if (fault == 1) {
       const auto cancelled = server_of(task).call("codex_cancel", {{"job_id", task.jobs.back()}});
-      if (cancelled.is_error) blame(report_.wrong, cancelled.text());
+      if (cancelled.is_error) report_fault(report_.wrong, cancelled.text());
       return;
     }
     for (const auto& process : test::processes_in(home_.root)) {
@@ -199,7 +195,7 @@ private:
       }
       // A job that was stopped early, or that resumed finished work, may have no change.
       if (result.is_error && !(action == "undo" && has_no_change(result))) {
-        blame(report_.wrong, cat(task.name(), " ", action, ": ", result.text()));
+        report_fault(report_.wrong, cat(task.name(), " ", action, ": ", result.text()));
       }
       return true;
     };
@@ -228,16 +224,16 @@ private:
           exists("mended") == (task.kind == TaskKind::kChecked)) {
         continue;
       }
-      blame(report_.lost_edits,
-            cat(task.name(), " of kind ", static_cast<int>(task.kind), " has ", lines,
-                " lines in the log, and ", exists("txt") ? "a" : "no", " file"));
+      report_fault(report_.lost_edits,
+                   cat(task.name(), " of kind ", static_cast<int>(task.kind), " has ", lines,
+                       " lines in the log, and ", exists("txt") ? "a" : "no", " file"));
     }
   }
 
   void check_log(const McpClient& server) {
     if (server.exit_status || !server.rubbish.empty() ||
         contains(server.error_output, "Sanitizer")) {
-      blame(report_.crashes, cat("a server went wrong:\n", server.error_output));
+      report_fault(report_.crashes, cat("a server went wrong:\n", server.error_output));
     }
   }
 
@@ -246,22 +242,22 @@ private:
       check_log(*server);
       server->close();
     }
-    for (int i = 0; i < 200 && !test::processes_in(home_.root).empty(); ++i)
-      loop_.run_until([] { return false; }, 50ms);
+    test::poll_until(
+        loop_, [&] { return test::processes_in(home_.root).empty(); }, 10s, 50ms);
     for (const auto& process : test::processes_in(home_.root)) {
-      blame(report_.orphans, cat("still running: ", process.command));
+      report_fault(report_.orphans, cat("still running: ", process.command));
       ::kill(static_cast<pid_t>(process.pid), SIGKILL);
     }
     for (const auto& job : os::list_folder(home_.codex_home / "mcp-shim/jobs/all")) {
       const auto log = os::read_file(job / "worker.log");
       if (log && (contains(*log, "Sanitizer") || contains(*log, "terminate called")))
-        blame(report_.crashes, *log);
+        report_fault(report_.crashes, *log);
     }
   }
 
   const Options& options_;
   Report& report_;
-  Dice dice_;
+  Random random_;
   os::EventLoop loop_;
   diagnostics::ScriptedModel model_{loop_};
   const diagnostics::ScriptedHome home_{test::homes_folder()};

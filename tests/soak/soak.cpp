@@ -6,7 +6,6 @@
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
-#include <iostream>
 #include <list>
 #include <set>
 
@@ -19,6 +18,7 @@
 #include "soak/workload.h"
 #include "support/places.h"
 #include "support/processes.h"
+#include "support/waiting.h"
 
 namespace shim::soak {
 namespace {
@@ -42,18 +42,18 @@ double uptime() {
   return std::stod(*text);
 }
 
-/// Two servers share one home and its threads. The steady one has its Codex killed, and is
-/// measured; the other is killed itself.
+/// Two servers share one home and its threads. The one that is measured has its Codex killed,
+/// and the second is killed itself.
 class Soak {
 public:
-  explicit Soak(const Options& options) : options_(options), dice_(options.seed) {
+  explicit Soak(const Options& options) : options_(options), random_(options.seed) {
     require(model_.listen());
     require(home_.configure(model_.url()));
     require(os::make_private_folder(outside_ / "daemons"));
     model_.recording = false;
     model_.otherwise(std::bind_front(&Soak::respond, this));
-    steady_ = start_server();
-    victim_ = start_server();
+    measured_ = start_server();
+    second_ = start_server();
   }
 
   Report run() {
@@ -62,21 +62,23 @@ public:
     report_.last = run_up_to(options_.calls);
     for (const auto& file : os::list_folder(outside_)) {
       if (confined_.contains(file.filename()))
-        blame(report_.wrong, "a sandbox let through ", file.string());
+        report_fault(report_.wrong, "a sandbox let through ", file.string());
     }
-    if (os::file_stamp(home_.config_file) != config) blame(report_.wrong, "config.toml changed");
-    for (auto* server : {steady_.get(), victim_.get()}) {
+    if (os::file_stamp(home_.config_file) != config)
+      report_fault(report_.wrong, "config.toml changed");
+    for (auto* server : {measured_.get(), second_.get()}) {
       const auto status = server->close();
       check_log(*server, status && status->success());
     }
     check_bystanders();
-    wait_for([&] { return test::processes_in(home_.root).empty(); }, kTimeToDie);
+    test::poll_until(
+        loop_, [&] { return test::processes_in(home_.root).empty(); }, kTimeToDie, 50ms);
     kill_orphans("");
     return report_;
   }
 
 private:
-  struct Flight {
+  struct OpenCall {
     Plan plan;
     McpClient* server;
     /// Empty for a call that starts one.
@@ -85,12 +87,6 @@ private:
     diagnostics::PendingCall call;
     Instant began;
   };
-
-  template <class... Words>
-  static void blame(std::size_t& count, const Words&... words) {
-    ++count;
-    std::cout << cat("FAULT: ", words...) << std::endl;
-  }
 
   std::unique_ptr<McpClient> start_server() {
     os::Command command{options_.binary, {"--idle-seconds", "2", "--codex-bin", options_.codex}};
@@ -111,40 +107,33 @@ private:
     const Plan& plan = plans_.at(number_in(request.prompt()));
     if (request.prompt() == plan.prompt() &&
         std::ranges::count(request.user_messages, plan.prompt()) > 1) {
-      blame(report_.wrong, "call ", plan.number, " was sent twice");
+      report_fault(report_.wrong, "call ", plan.number, " was sent twice");
     }
     return plan.respond(request, outside_);
   }
 
-  void wait_for(const std::function<bool()>& holds, Duration limit) {
-    for (const Instant end = loop_.now() + limit; !holds() && loop_.now() < end;) pause(50ms);
-  }
-
-  void pause(Duration span) {
-    loop_.run_until([] { return false; }, span);
-  }
-
   Footprint run_up_to(std::size_t calls) {
-    while (plans_.size() < calls || !flights_.empty()) {
-      if (plans_.size() < calls && flights_.size() < kAtOnce) begin_call();
-      pause(2ms);
-      flights_.remove_if([this](const Flight& flight) { return settle(flight); });
+    while (plans_.size() < calls || !open_calls_.empty()) {
+      if (plans_.size() < calls && open_calls_.size() < kAtOnce) begin_call();
+      test::run_for(loop_, 2ms);
+      open_calls_.remove_if([this](const OpenCall& open) { return settle(open); });
     }
-    const auto pid = steady_->process().pid();
-    wait_for([&] { return test::descendants_of(pid).empty(); }, kHang);
-    if (!test::descendants_of(pid).empty()) blame(report_.hangs, "Codex is never stopped");
-    pause(1s);
+    const auto pid = measured_->process().pid();
+    test::poll_until(
+        loop_, [&] { return test::descendants_of(pid).empty(); }, kHang, 50ms);
+    if (!test::descendants_of(pid).empty()) report_fault(report_.hangs, "Codex is never stopped");
+    test::run_for(loop_, 1s);
     return {test::process_figure(pid, "status", "VmRSS"),
             os::list_folder(cat("/proc/", pid, "/fd")).size()};
   }
 
   void begin_call() {
-    Plan& plan = plans_.emplace_back(Plan::draw(plans_.size(), dice_));
-    McpClient& server = dice_.percent(20) ? *victim_ : *steady_;
-    // Nothing can end a stray of a server that gets SIGKILL.
-    plan.strays = &server == steady_.get();
-    const std::size_t place = dice_.below(kRecentThreads * 3 / 2);
-    const std::size_t sandbox = dice_.below(3);
+    Plan& plan = plans_.emplace_back(Plan::draw(plans_.size(), random_));
+    McpClient& server = random_.percent(20) ? *second_ : *measured_;
+    // If a server gets SIGKILL, nothing can end a command that has left its process group.
+    plan.leaves_group = &server == measured_.get();
+    const std::size_t place = random_.below(kRecentThreads * 3 / 2);
+    const std::size_t sandbox = random_.below(3);
     const std::string thread_id = place < threads_.size() ? threads_[place] : "";
 
     json::object arguments{{"prompt", plan.prompt()}};
@@ -156,16 +145,16 @@ private:
     } else {
       arguments["threadId"] = thread_id;
     }
-    flights_.push_back({plan, &server, thread_id, sandbox > 0,
-                        server.begin(thread_id.empty() ? "codex" : "codex-reply", arguments),
-                        loop_.now()});
-    if (dice_.percent(2)) kill_codex();
-    if (dice_.percent(1)) kill_victim();
+    open_calls_.push_back({plan, &server, thread_id, sandbox > 0,
+                           server.begin(thread_id.empty() ? "codex" : "codex-reply", arguments),
+                           loop_.now()});
+    if (random_.percent(2)) kill_codex();
+    if (random_.percent(1)) kill_second_server();
   }
 
   void kill_codex() {
     const auto pid =
-        test::pid_below(steady_->process().pid(), options_.codex.string() + " app-server");
+        test::pid_below(measured_->process().pid(), options_.codex.string() + " app-server");
     if (pid == 0 || ::kill(static_cast<pid_t>(pid), SIGKILL) != 0) return;
     ++report_.codex_kills;
     kill_times_.push_back(uptime());
@@ -173,46 +162,46 @@ private:
     disturbed_until_ = loop_.now() + 1s;
   }
 
-  void kill_victim() {
-    ++report_.server_kills % 2 == 0 ? victim_->process().terminate() : victim_->process().kill();
-    report_.failed += flights_.remove_if([this](const Flight& flight) {
-      if (flight.server != victim_.get()) return false;
-      watch_for_orphan(flight.plan);
+  void kill_second_server() {
+    ++report_.server_kills % 2 == 0 ? second_->process().terminate() : second_->process().kill();
+    report_.failed += open_calls_.remove_if([this](const OpenCall& open) {
+      if (open.server != second_.get()) return false;
+      watch_for_orphan(open.plan);
       return true;
     });
-    check_log(*victim_, true);
-    victim_ = start_server();
+    check_log(*second_, true);
+    second_ = start_server();
   }
 
   /// Says whether the call is over.
-  bool settle(const Flight& flight) {
-    const auto age = loop_.now() - flight.began;
-    if (flight.call.done()) {
-      judge(flight, **flight.call.result);
-    } else if (age > flight.plan.cancel_after.value_or(kHang)) {
-      flight.server->cancel(flight.call);
-      if (flight.plan.cancel_after) ++report_.cancelled;
-      if (!flight.plan.cancel_after) blame(report_.hangs, "call ", flight.plan.number, " hangs");
+  bool settle(const OpenCall& open) {
+    const auto age = loop_.now() - open.began;
+    if (open.call.done()) {
+      judge(open, **open.call.result);
+    } else if (age > open.plan.cancel_after.value_or(kHang)) {
+      open.server->cancel(open.call);
+      if (open.plan.cancel_after) ++report_.cancelled;
+      if (!open.plan.cancel_after) report_fault(report_.hangs, "call ", open.plan.number, " hangs");
     } else {
       return false;
     }
-    watch_for_orphan(flight.plan);
+    watch_for_orphan(open.plan);
     return true;
   }
 
-  void judge(const Flight& flight, const diagnostics::ToolResult& result) {
-    const bool disturbed = flight.server == steady_.get() && flight.began < disturbed_until_;
-    std::string fault = flight.plan.fault_in(result, disturbed);
-    if (fault.empty() && !flight.thread_id.empty() && result.thread_id() != flight.thread_id) {
+  void judge(const OpenCall& open, const diagnostics::ToolResult& result) {
+    const bool disturbed = open.server == measured_.get() && open.began < disturbed_until_;
+    std::string fault = open.plan.fault_in(result, disturbed);
+    if (fault.empty() && !open.thread_id.empty() && result.thread_id() != open.thread_id) {
       fault = cat("it ran in ", result.thread_id());
     }
     if (!fault.empty()) {
-      return blame(report_.wrong, "call ", flight.plan.number, " (", flight.thread_id,
-                   "): ", fault);
+      return report_fault(report_.wrong, "call ", open.plan.number, " (", open.thread_id,
+                          "): ", fault);
     }
     ++(result.is_error ? report_.failed : report_.answered);
-    if (!flight.thread_id.empty() || result.thread_id().empty()) return;
-    if (flight.confined) confined_.insert(result.thread_id());
+    if (!open.thread_id.empty() || result.thread_id().empty()) return;
+    if (open.confined) confined_.insert(result.thread_id());
     // A Codex that is killed in a thread's first turn may not have stored the thread.
     if (!(result.is_error && disturbed)) threads_.push_back(result.thread_id());
     if (threads_.size() > kRecentThreads) threads_.pop_front();
@@ -223,12 +212,12 @@ private:
     watches_.push_back(loop_.after(kTimeToDie, [this, plan] { kill_orphans(plan.sleeper()); }));
   }
 
-  /// Those with this command line, or all.
+  /// Kills and reports the processes with this command line, or all if it is empty.
   void kill_orphans(const std::string& command) {
     for (const auto& process : test::processes_in(home_.root)) {
       if (!command.empty() && process.command != command) continue;
       if (!started_as_codex_was_killed(process.pid))
-        blame(report_.orphans, "still running: ", process.command);
+        report_fault(report_.orphans, "still running: ", process.command);
       ::kill(static_cast<pid_t>(process.pid), SIGKILL);
     }
   }
@@ -254,28 +243,28 @@ private:
       if (std::ranges::count(running, pid, &test::Process::pid) > 0) {
         ::kill(static_cast<pid_t>(pid), SIGKILL);
       } else {
-        blame(report_.killed_bystanders, "the daemon of call ", file.filename().string(),
-              " was ended");
+        report_fault(report_.killed_bystanders, "the daemon of call ", file.filename().string(),
+                     " was ended");
       }
     }
   }
 
   void check_log(const McpClient& server, bool ended_well) {
     if (ended_well && server.rubbish.empty() && !contains(server.error_output, "Sanitizer")) return;
-    blame(report_.crashes, "a server went wrong:\n", join(server.rubbish, "\n"),
-          server.error_output);
+    report_fault(report_.crashes, "a server went wrong:\n", join(server.rubbish, "\n"),
+                 server.error_output);
   }
 
   Options options_;
-  Dice dice_;
+  Random random_;
   os::EventLoop loop_;
   diagnostics::ScriptedModel model_{loop_};
   const diagnostics::ScriptedHome home_{test::homes_folder()};
   const std::filesystem::path outside_ = home_.root / "outside";
-  std::unique_ptr<McpClient> steady_;
-  std::unique_ptr<McpClient> victim_;
+  std::unique_ptr<McpClient> measured_;
+  std::unique_ptr<McpClient> second_;
   std::deque<Plan> plans_;
-  std::list<Flight> flights_;
+  std::list<OpenCall> open_calls_;
   std::deque<std::string> threads_;
   /// The threads that may not write `outside_`.
   std::set<std::string> confined_;

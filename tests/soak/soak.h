@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <iostream>
+
+#include "base/text.h"
 
 namespace shim::soak {
 
@@ -12,7 +15,7 @@ struct Options {
   std::filesystem::path codex;
 };
 
-/// Of the server that is never killed, at rest.
+/// What the server that is never killed holds when it is at rest.
 struct Footprint {
   std::size_t resident_kib = 0;
   std::size_t descriptors = 0;
@@ -20,7 +23,7 @@ struct Footprint {
 
 struct Report {
   std::size_t answered = 0;
-  /// As planned, or because of a timeout or a kill.
+  /// Calls that failed as planned, or because of a timeout or a kill.
   std::size_t failed = 0;
   std::size_t cancelled = 0;
   std::size_t codex_kills = 0;
@@ -50,10 +53,17 @@ struct Report {
   }
 };
 
+/// Prints a fault, and adds it to one of a report's counts.
+template <class... Words>
+void report_fault(std::size_t& count, const Words&... words) {
+  ++count;
+  std::cout << cat("FAULT: ", words...) << std::endl;
+}
+
 /// Prints each fault as it is found. Throws if the run cannot be set up.
 Report run(const Options& options);
 
-/// The same for the jobs toolset, with one task for every ten calls. It adds to `report`.
+/// As `run`, for the jobs toolset, with one task for every ten calls. It adds to `report`.
 void run_jobs(const Options& options, Report& report);
 
 }  // namespace shim::soak

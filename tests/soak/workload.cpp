@@ -24,15 +24,15 @@ std::string start_daemon(const std::filesystem::path& outside, std::size_t numbe
 
 }  // namespace
 
-Plan Plan::draw(std::size_t number, Dice& dice) {
+Plan Plan::draw(std::size_t number, Random& random) {
   using enum Work;
   constexpr std::array kMix{kAnswer,  kAnswer,   kAnswer,         kAnswer,
                             kAnswer,  kCommand,  kCommand,        kApproval,
                             kFailure, kSubAgent, kEndlessCommand, kEndlessSubAgent};
-  Plan plan{number, kMix.at(dice.below(kMix.size())), dice.delay() / 4};
-  if (plan.endless() || dice.percent(15)) {
-    const Duration head_start = plan.endless() && dice.percent(60) ? 1s : 0s;
-    (dice.percent(60) ? plan.cancel_after : plan.timeout) = head_start + dice.delay();
+  Plan plan{number, kMix.at(random.below(kMix.size())), random.delay() / 4};
+  if (plan.endless() || random.percent(15)) {
+    const Duration head_start = plan.endless() && random.percent(60) ? 1s : 0s;
+    (random.percent(60) ? plan.cancel_after : plan.timeout) = head_start + random.delay();
   }
   return plan;
 }
@@ -51,8 +51,8 @@ Script Plan::respond(const diagnostics::ModelRequest& request,
     turn.emplace_back(
         Call{"spawn_agent", {{"message", cat(number, " has a sub-agent")}}, "multi_agent_v1"});
   } else if (endless()) {
-    turn.emplace_back(
-        Run{cat(start_daemon(outside, number), strays ? "timeout 999 " : "", sleeper(), "; true")});
+    turn.emplace_back(Run{cat(start_daemon(outside, number), leaves_group ? "timeout 999 " : "",
+                              sleeper(), "; true")});
   } else if (work == Work::kCommand) {
     turn.emplace_back(Run{cat(start_daemon(outside, number), "touch ",
                               shell_word((outside / request.thread_id).string()))});

@@ -11,9 +11,9 @@
 // What the soak's calls do, and what each must answer.
 namespace shim::soak {
 
-class Dice {
+class Random {
 public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
 
   std::size_t below(std::size_t limit) { return engine_() % limit; }
   bool percent(std::size_t chance) { return below(100) < chance; }
@@ -42,9 +42,9 @@ struct Plan {
   std::optional<Duration> cancel_after;
   std::optional<Duration> timeout;
   /// Whether an endless command leaves its process group, as `timeout` does.
-  bool strays = false;
+  bool leaves_group = false;
 
-  static Plan draw(std::size_t number, Dice& dice);
+  static Plan draw(std::size_t number, Random& random);
 
   bool endless() const { return work >= Work::kEndlessCommand; }
   std::string prompt() const;

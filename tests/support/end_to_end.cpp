@@ -7,6 +7,7 @@
 #include "codex/config/installation.h"
 #include "diagnostics/drift/report_cache.h"
 #include "os/system.h"
+#include "support/waiting.h"
 
 namespace shim::test {
 namespace {
@@ -167,12 +168,7 @@ const ModelRequest& EndToEnd::last_request() const {
 }
 
 bool EndToEnd::eventually(const std::function<bool()>& holds, Duration limit) {
-  // A condition may be costly, and the loop may have thousands of callbacks to run.
-  for (const Instant end = loop.now() + limit; !holds();) {
-    if (loop.now() > end) return false;
-    loop.run_until([] { return false; }, 10ms);
-  }
-  return true;
+  return poll_until(loop, holds, limit, 10ms);
 }
 
 std::vector<json::value> EndToEnd::sent(std::string_view method) const {

@@ -15,10 +15,11 @@ struct Process {
   std::string command;
 };
 
-/// Children first, then theirs.
+/// All processes below `pid`: its children first, and then theirs.
 std::vector<Process> descendants_of(std::int64_t pid);
 
-/// Those whose environment or working directory names `folder`, whoever their parent is now.
+/// The processes whose environment or working directory names `folder`, whoever their parent is
+/// now.
 std::vector<Process> processes_in(const std::filesystem::path& folder);
 
 /// The nearest descendant whose command starts so, or 0.
@@ -29,7 +30,7 @@ std::size_t process_figure(std::int64_t pid, std::string_view file, std::string_
 
 bool is_running(std::int64_t pid);
 
-/// A line a process.
+/// One line for each process.
 std::string describe(const std::vector<Process>& processes);
 
 }  // namespace shim::test
