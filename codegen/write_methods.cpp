@@ -8,21 +8,21 @@ using schema::Contract;
 using schema::Method;
 
 /// A channel whose messages we decode into one variant.
-struct Inbox {
+struct ReceivedChannel {
   const schema::Channel& channel;
   std::string_view variant;
   std::string_view function;
 };
 
-constexpr std::array<Inbox, 2> kInboxes = {{
+constexpr std::array<ReceivedChannel, 2> kReceivedChannels = {{
     {schema::kNotifications, "Notification", "decode_notification"},
     {schema::kServerRequests, "ServerRequest", "decode_server_request"},
 }};
 
 std::string method_name(const Method& method) { return pascal_case(method.entry.name); }
 
-void write_signature(const Inbox& inbox, std::string_view tail, Code& code) {
-  code.list(cat("Result<std::optional<", inbox.variant, ">> ", inbox.function, "("),
+void write_signature(const ReceivedChannel& received, std::string_view tail, Code& code) {
+  code.list(cat("Result<std::optional<", received.variant, ">> ", received.function, "("),
             {"std::string_view name", "const json::value& params"}, ", ", tail);
 }
 
@@ -50,14 +50,14 @@ void write_method_of(const Contract& contract, Code& code) {
   code.line("using MethodOf = decltype(detail::method_of(std::declval<Params>()));\n");
 }
 
-void write_inbox(const Contract& contract, const Inbox& inbox, Code& code) {
+void write_variant(const Contract& contract, const ReceivedChannel& received, Code& code) {
   std::vector<std::string> types;
-  for (const auto* method : methods_of(contract, inbox.channel)) {
+  for (const auto* method : methods_of(contract, received.channel)) {
     if (method->params) types.push_back(type_name(*method->params));
   }
-  code.list(cat("using ", inbox.variant, " = std::variant<"), types, ", ", ">;\n");
+  code.list(cat("using ", received.variant, " = std::variant<"), types, ", ", ">;\n");
   code.line("/// Empty for a method that the manifest does not list.");
-  write_signature(inbox, ");\n", code);
+  write_signature(received, ");\n", code);
 }
 
 void write_names(std::string_view constant, const schema::Names& names, Code& code) {
@@ -86,17 +86,17 @@ void write_notification_names(const Contract& contract, Code& code) {
 void write_method_table(const Contract& contract, Code& code) {
   write_methods(contract, code);
   write_method_of(contract, code);
-  for (const auto& inbox : kInboxes) write_inbox(contract, inbox, code);
+  for (const auto& received : kReceivedChannels) write_variant(contract, received, code);
   write_notification_names(contract, code);
 }
 
 void write_message_decoders(const Contract& contract, Code& code) {
-  for (const auto& inbox : kInboxes) {
-    write_signature(inbox, ") {", code);
-    for (const auto* method : methods_of(contract, inbox.channel)) {
+  for (const auto& received : kReceivedChannels) {
+    write_signature(received, ") {", code);
+    for (const auto* method : methods_of(contract, received.channel)) {
       if (!method->params) continue;
       code.line("  if (name == method::", method_name(*method), "::kName)");
-      code.line("    return detail::decode_message<", inbox.variant, ", ",
+      code.line("    return detail::decode_message<", received.variant, ", ",
                 type_name(*method->params), ">(params);");
     }
     code.line("  return std::nullopt;\n}\n");

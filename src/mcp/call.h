@@ -39,7 +39,7 @@ public:
   virtual const json::value& id() const = 0;
   virtual const Client& client() const = 0;
 
-  /// Answers. Later calls do nothing.
+  /// Sends the result. Later calls do nothing.
   virtual void finish(ToolResult result) = 0;
 
   /// Sends a notification, unless the client is far behind with its reading.

@@ -36,7 +36,7 @@ struct Kind {
 /// A string, exactly as sent.
 Kind<std::string> text();
 
-/// The same, but a blank one counts as absent.
+/// A string as sent, except that a blank one counts as absent.
 Kind<std::string> some_text();
 
 /// A name or an id: a string without the white space around it.
@@ -45,7 +45,7 @@ Kind<std::string> word();
 /// True or false, also as a string.
 Kind<bool> flag();
 
-/// A numeric string counts too.
+/// A number within these bounds, also as a string.
 Kind<double> number(double least, double most);
 Kind<std::int64_t> integer(std::int64_t least, std::int64_t most);
 

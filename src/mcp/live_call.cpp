@@ -159,9 +159,9 @@ void LiveCall::end_round() {
     requests[question_key(number)] = json::object{{"method", kElicit}, {"params", open.params}};
   }
   if (numbers.empty()) return;
-  if (const bool heard = client_.shows_forms || client_.shows_urls;
-      !heard || rounds_ > kMostRounds) {
-    const auto why = heard ? Unanswered::kOutOfRounds : Unanswered::kNoAnswer;
+  if (const bool can_ask = client_.shows_forms || client_.shows_urls;
+      !can_ask || rounds_ > kMostRounds) {
+    const auto why = can_ask ? Unanswered::kOutOfRounds : Unanswered::kNoAnswer;
     for (const int number : numbers) settle(number, why);
     return;
   }

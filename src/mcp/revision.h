@@ -15,7 +15,7 @@ struct Client {
   bool shows_urls = false;
   /// From 2025-11-25, an error about a message whose id cannot be read has no `id`.
   bool wants_no_null_id = false;
-  /// As its `clientInfo` gives it; empty if there is none.
+  /// The name in its `clientInfo`; empty if there is none.
   std::string name;
 };
 
@@ -31,7 +31,7 @@ json::object discover_result();
 /// `result` in the form that this client's revision wants.
 json::object shaped_for(const Client& client, json::object result);
 
-/// The same, for a list that a stateless client may keep.
+/// As `shaped_for`, for a list that a stateless client may keep.
 json::object cacheable_for(const Client& client, json::object result);
 
 }  // namespace shim::mcp

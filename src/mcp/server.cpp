@@ -10,14 +10,14 @@ namespace {
 using rpc::Fault;
 
 /// About how much memory a value takes.
-std::size_t weight(const json::value& value) {
+std::size_t memory_size(const json::value& value) {
   std::size_t bytes = sizeof(value);
   if (const auto* string = value.if_string()) {
     bytes += string->size();
   } else if (const auto* array = value.if_array()) {
-    for (const auto& element : *array) bytes += weight(element);
+    for (const auto& element : *array) bytes += memory_size(element);
   } else if (const auto* members = value.if_object()) {
-    for (const auto& entry : *members) bytes += entry.key().size() + weight(entry.value());
+    for (const auto& entry : *members) bytes += entry.key().size() + memory_size(entry.value());
   }
   return bytes;
 }
@@ -131,7 +131,7 @@ void Server::call_tool(const Client& client, const json::value& params, rpc::Rep
 
 void Server::start_call(const Tool& tool, const Client& client, const json::value& params,
                         rpc::Reply reply) {
-  const std::size_t bytes = weight(params);
+  const std::size_t bytes = memory_size(params);
   if (calls_.size() >= kMostCalls || bytes_in_flight_ + bytes > kMostArgumentBytes) {
     return reply(failed_call(
         client,

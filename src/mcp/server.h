@@ -13,7 +13,7 @@ namespace shim::mcp {
 class Server {
 public:
   static constexpr std::size_t kMostCalls = 1000;
-  /// For the arguments of all calls in flight together.
+  /// The most memory that the arguments of all calls in flight may take together.
   static constexpr std::size_t kMostArgumentBytes = std::size_t{128} << 20U;
   /// Clients drop the connection on a longer line than `line_out`.
   static constexpr rpc::Limits kLimits{.line_in = std::size_t{64} << 20U,
@@ -36,7 +36,8 @@ public:
 
   void receive(std::string_view bytes) { peer_.receive(bytes); }
 
-  /// Calls in flight go on, with no one to answer their questions.
+  /// Tells the server that its input has ended. Calls in flight go on, with no one to answer their
+  /// questions.
   void end_input();
 
   void cancel_all();

@@ -11,7 +11,7 @@ namespace {
 /// Windows refuses to replace a file while a reader or a virus scanner has it open, and to open
 /// one that is being replaced. Either lasts a moment.
 template <class Attempt>
-bool despite_other_users(int milliseconds, Attempt attempt) {
+bool retry_while_busy(int milliseconds, Attempt attempt) {
   for (const auto end = ::GetTickCount64() + milliseconds; !attempt(); ::Sleep(2)) {
     const DWORD why = ::GetLastError();
     const bool busy = why == ERROR_SHARING_VIOLATION || why == ERROR_ACCESS_DENIED;
@@ -31,7 +31,7 @@ bool write_new_file(const std::filesystem::path& path, std::string_view content,
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t offset) {
   const std::string failed = cat("cannot read ", path.string());
   Handle file;
-  const bool opened = despite_other_users(200, [&] {
+  const bool opened = retry_while_busy(200, [&] {
     file = open_shared(path.c_str(), GENERIC_READ, OPEN_EXISTING);
     return file != nullptr;
   });
@@ -77,7 +77,7 @@ Result<> write_private_file(const std::filesystem::path& path, std::string_view 
   const auto replace = [&] {
     return ::MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
   };
-  if (write_new_file(draft, content, path_exists(path)) && despite_other_users(2000, replace))
+  if (write_new_file(draft, content, path_exists(path)) && retry_while_busy(2000, replace))
     return {};
   const Error failure = system_error(cat("cannot write ", path.string()));
   ::DeleteFileW(draft.c_str());

@@ -11,8 +11,8 @@ namespace shim::os {
 /// `limits` are further JOB_OBJECT_LIMIT flags.
 Result<Handle> make_job(DWORD limits = 0);
 
-/// Starts `command`, in `job`, with `streams` as its input, output and error
-/// output. It inherits no other handle. `flags` are CreateProcess's.
+/// Starts `command`, in `job`, with `streams` as its input, output and error output. It inherits no
+/// other handle. `flags` are CreateProcess's.
 Result<Handle> launch(const Command& command, const std::array<HANDLE, 3>& streams, HANDLE job,
                       DWORD flags);
 

@@ -16,6 +16,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "os/files.h"
+#include "os/process_stat_linux.h"
 #include "os/sessions.h"
 
 namespace shim::os {
@@ -28,23 +29,6 @@ std::vector<pid_t> all_pids() {
     if (pid > 0) pids.push_back(pid);
   }
   return pids;
-}
-
-struct ProcessStat {
-  std::string name;
-  pid_t parent = 0;
-};
-
-/// A process's name and parent; none if it has ended, even if it is still a zombie.
-std::optional<ProcessStat> stat_of(pid_t pid) {
-  // The file reads "pid (name) state parent ...", where the name may hold anything.
-  const auto stat = read_file(cat("/proc/", pid, "/stat"));
-  const auto name_end = stat ? stat->rfind(") ") : std::string::npos;
-  if (name_end == std::string::npos || name_end + 4 >= stat->size()) return std::nullopt;
-  if (const char state = (*stat)[name_end + 2]; state == 'Z' || state == 'X') return std::nullopt;
-  const auto name_start = stat->find('(') + 1;
-  return ProcessStat{stat->substr(name_start, name_end - name_start),
-                     static_cast<pid_t>(std::strtol(stat->c_str() + name_end + 4, nullptr, 10))};
 }
 
 /// Claude Code kills a server half a second after its first signal, so this waits for less.
@@ -62,7 +46,7 @@ std::vector<Session> sessions_whose_parent(const std::function<bool(pid_t)>& fit
   for (const pid_t pid : all_pids()) {
     const auto stat = ::getsid(pid) == pid ? stat_of(pid) : std::nullopt;
     // Process 1 inherits daemons, and is never an agent of ours.
-    if (!stat || stat->parent <= 1 || !fits(stat->parent)) continue;
+    if (!stat || stat->parent <= 1 || !fits(static_cast<pid_t>(stat->parent))) continue;
     if (auto leader = mark_of(pid)) sessions.push_back(std::move(*leader));
   }
   return sessions;

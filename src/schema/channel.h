@@ -5,7 +5,7 @@
 
 namespace shim::schema {
 
-/// Seen from our side.
+/// Whether we send a message or receive it.
 enum class Direction { kSent, kReceived };
 
 /// One of the four kinds of message that carry a method.

@@ -18,10 +18,10 @@ struct Type {
   Shape shape;
   /// The one type that an array or a map holds.
   std::vector<Type> element;
-  /// Of a struct, or common to the variants of a union.
+  /// The fields of a struct, or those that all variants of a union have.
   std::vector<Member> fields;
   std::vector<Member> variants;
-  /// Of an enum, or of a union that also takes plain strings.
+  /// The values of an enum, or of a union that also takes plain strings.
   Entries values;
   /// See Shape::find_discriminator.
   std::string_view discriminator;
@@ -32,7 +32,7 @@ struct Type {
 struct Member {
   Entry entry;
   Type type;
-  /// We may leave it out, or do without it.
+  /// Whether we may leave it out of what we send, or do without it in what we receive.
   bool optional = false;
 };
 

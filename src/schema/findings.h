@@ -17,7 +17,7 @@ struct Place {
 
   bool sent() const { return direction == Direction::kSent; }
 
-  /// One step further in, to what `entry` lists.
+  /// The place one `step` deeper in the message. `entry` is the manifest's entry for that step.
   Place below(std::string_view step, const Entry& entry = {}) const;
 };
 

@@ -28,7 +28,7 @@ struct Form {
   JsonKind kind = JsonKind::kAny;
   /// The outermost definition that led here.
   std::string_view name;
-  /// Of a string enum.
+  /// The strings that it may be, if it is an enum.
   std::optional<Names> values;
   std::map<std::string_view, Constraints> properties;
   Names required;
@@ -53,7 +53,7 @@ Forms intersect(const Forms& left, const Forms& right);
 
 Forms unsupported_forms(std::string_view keyword);
 
-/// Those of `names` that `others` lacks.
+/// The members of `names` that `others` lacks.
 Names without(Names names, const Names& others);
 
 }  // namespace shim::schema

@@ -28,9 +28,9 @@ using EntryLists = std::map<std::string, Entries, std::less<>>;
 
 /// What we use of app-server's protocol: the files of schema/manifest/, merged.
 struct Manifest {
-  /// By channel.
+  /// The methods, by the section name of their channel.
   EntryLists methods;
-  /// By type; a variant's fields are under `Type.tag`.
+  /// These three are listed by type. A variant's fields are under `Type.tag`.
   EntryLists fields;
   EntryLists variants;
   EntryLists values;

@@ -33,15 +33,15 @@ std::string describe(const Finding& finding) {
   return cat(finding.method, finding.path.empty() ? "" : " ", finding.path, ": ", finding.change);
 }
 
-std::string tally(const Report& report) {
+std::string counts_text(const Report& report) {
   return cat(report.breaking.size(), " breaking, ", report.review.size(), " to review, ",
              report.benign, " benign");
 }
 
 std::string report_text(const Report& report) {
   return cat(report.codex_version ? cat("Codex ", *report.codex_version) : "The schema",
-             " against our baseline, Codex ", report.baseline_version, ": ", tally(report), ".\n",
-             section("Breaking", report.breaking), section("To review", report.review),
+             " against our baseline, Codex ", report.baseline_version, ": ", counts_text(report),
+             ".\n", section("Breaking", report.breaking), section("To review", report.review),
              advice(report), "\n");
 }
 

@@ -24,13 +24,13 @@ struct Report {
   std::int64_t benign = 0;
 };
 
-/// "thread/start params.sandbox: the field is gone"
+/// One line, such as "thread/start params.sandbox: the field is gone".
 std::string describe(const Finding& finding);
 
-/// "0 breaking, 1 to review, 12 benign"
-std::string tally(const Report& report);
+/// The numbers of changes, as in "0 breaking, 1 to review, 12 benign".
+std::string counts_text(const Report& report);
 
-/// For a person, with a final line end.
+/// The whole report for a person, with a final line end.
 std::string report_text(const Report& report);
 
 bool decode(const json::value& value, Finding& out, const Path& path);

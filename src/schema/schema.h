@@ -27,18 +27,18 @@ public:
 
   const json::value& document() const { return document_; }
 
-  /// Of a reduced schema.
+  /// The Codex release that a reduced schema came from.
   std::string_view release() const;
 
   /// Whole messages, by method.
   std::map<std::string_view, Shape> messages(const Channel& channel) const;
 
-  /// Empty if there is none.
+  /// The definition of this name; empty if there is none.
   Shape definition(std::string_view name) const;
 
   Names definition_names() const;
 
-  /// The schema links a response to its request by name alone: XParams is answered by XResponse.
+  /// The definition that `response_name` gives for this request.
   Shape response_to(std::string_view method, const Shape& params) const;
 
   Shape shape_of(const Constraints& constraints) const;

@@ -16,26 +16,26 @@ public:
 
   bool empty() const { return forms_.empty(); }
   bool has(JsonKind kind) const;
-  /// Other than null.
+  /// The kinds that it allows, other than null.
   std::set<JsonKind> kinds() const;
   Shape only(JsonKind kind) const;
   /// Each form by itself.
   std::vector<Shape> alternatives() const;
 
-  /// Of its definition; empty for a shape that is written in place.
+  /// The name of its definition; empty for a shape that is written in place.
   std::string_view name() const;
   std::string_view unsupported() const;
-  /// As JSON text; empty if there is none, or it is null.
+  /// Its default as JSON text; empty if there is none, or it is null.
   std::string default_text() const;
   /// The strings that its enums list.
   Names values() const;
   bool takes_any_string() const;
 
-  /// What any of its forms declares.
+  /// The fields that any of its forms declares.
   Names field_names() const;
-  /// What all of its object forms require.
+  /// The fields that all of its object forms require.
   Names required_names() const;
-  /// Empty if no form declares it.
+  /// The shape of one field; empty if no form declares it.
   Shape field(std::string_view name) const;
   Shape items() const;
   /// Its undeclared members; empty unless `additionalProperties` allows them outright.

@@ -15,8 +15,8 @@ enum class Match { kAnyValue, kSameValue };
 json::object without_credentials_of(const json::object& source, json::object overrides,
                                     Match match);
 
-/// `overrides` in a form that a command line may show. It keeps
-/// every provider and server, so that Codex can load a config that refers to them.
+/// `overrides` in a form that a command line may show. It keeps every provider and server, so that
+/// Codex can load a config that refers to them.
 json::object with_credentials_masked(const json::object& overrides);
 
 }  // namespace shim::codex

@@ -17,7 +17,8 @@ Error not_one_of(std::string_view names, std::string_view text) {
 
 /// Moves the string setting `name` out of `config` and into `out`.
 template <class T, class Parse>
-Result<> lift(json::object& config, std::string_view name, std::optional<T>& out, Parse parse) {
+Result<> take_setting(json::object& config, std::string_view name, std::optional<T>& out,
+                      Parse parse) {
   const auto* found = config.if_contains(name);
   if (found == nullptr) return {};
   Result<T> value =
@@ -53,11 +54,11 @@ Result<Settings> Settings::from_config(const json::object& overrides) {
   const auto as_name = [](std::string_view text) {
     return Result<std::string>(std::string(trim(text)));
   };
-  for (const auto& lifted :
-       {lift(layer.config, "model", layer.model, as_name),
-        lift(layer.config, kSandboxSetting, layer.sandbox, parse_sandbox),
-        lift(layer.config, "approval_policy", layer.approval, parse_approval)}) {
-    if (!lifted) return lifted.error();
+  for (const auto& taken :
+       {take_setting(layer.config, "model", layer.model, as_name),
+        take_setting(layer.config, kSandboxSetting, layer.sandbox, parse_sandbox),
+        take_setting(layer.config, "approval_policy", layer.approval, parse_approval)}) {
+    if (!taken) return taken.error();
   }
   // Within one layer, Codex lets a permission profile beat a sandbox mode.
   if (layer.config.contains(kPermissionsSetting)) layer.sandbox.reset();

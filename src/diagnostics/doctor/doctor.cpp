@@ -169,7 +169,7 @@ Diagnoses diagnose_config(os::EventLoop& loop, const codex::Installation& codex,
 Diagnosis diagnose_drift(os::EventLoop& loop, const codex::Installation& codex) {
   const auto report = check_codex_schema(loop, codex.command);
   if (!report) return Diagnosis::failed("drift", report.error().message, cat(kInstallCodex));
-  std::string summary = schema::tally(*report);
+  std::string summary = schema::counts_text(*report);
   if (report->breaking.empty()) return Diagnosis::ok("drift", summary);
   for (const auto& finding : report->breaking) summary += "\n" + schema::describe(finding);
   return Diagnosis::failed("drift", summary, cat(kInstallCodex, "@", report->baseline_version));
