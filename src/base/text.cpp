@@ -7,7 +7,8 @@ namespace shim {
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n\f\v";
   const auto first = text.find_first_not_of(kSpace);
-  if (first == std::string_view::npos) return {};
+  // A view with a null pointer would reach memcpy through Boost.JSON, which is undefined.
+  if (first == std::string_view::npos) return text.substr(0, 0);
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
