@@ -11,6 +11,6 @@ function(shim_fuzz_target name)
 endfunction()
 
 shim_fuzz_target(framing shim_mcp)
-shim_fuzz_target(decoders shim_codex shim_jobs_changes shim_jobs_text shim_threads shim_tools_review)
+shim_fuzz_target(decoders shim_codex shim_jobs_text shim_threads shim_tools_review)
 shim_fuzz_target(configs shim_codex shim_install)
 shim_fuzz_target(git_output shim_git)

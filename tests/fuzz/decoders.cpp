@@ -14,7 +14,7 @@
 #include "codex/server/app_server_client.h"
 #include "codex/thread/activity.h"
 #include "fuzz/target.h"
-#include "jobs/changes/change_log.h"
+#include "jobs/store/change_log.h"
 #include "jobs/store/job.h"
 #include "jobs/store/job_files.h"
 #include "jobs/store/job_spec.h"
