@@ -106,10 +106,8 @@ std::string file_stamp(const std::filesystem::path& path) {
 
 std::filesystem::path normal_path(const std::filesystem::path& base,
                                   const std::filesystem::path& path) {
-  // libstdc++ does not know that \\server\share is absolute, and would drop a backslash from it.
-  const std::string text = path.string();
-  const bool on_network = text.starts_with("\\\\") || text.starts_with("//");
-  const auto joined = (on_network ? path : base / path) / ".";
+  // Joining a network path to `base` would drop a backslash from it.
+  const auto joined = (is_on_network(path.string()) ? path : base / path) / ".";
   std::wstring buffer(::GetFullPathNameW(joined.c_str(), 0, nullptr, nullptr), L'\0');
   buffer.resize(::GetFullPathNameW(joined.c_str(), static_cast<DWORD>(buffer.size()), buffer.data(),
                                    nullptr));

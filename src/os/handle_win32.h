@@ -30,6 +30,11 @@ SECURITY_ATTRIBUTES* owner_only();
 
 bool write_all(HANDLE handle, std::string_view bytes);
 
+/// Whether `path` starts with \\server, which libstdc++ does not know to be absolute.
+inline bool is_on_network(std::string_view path) {
+  return path.starts_with("\\\\") || path.starts_with("//");
+}
+
 /// These convert between UTF-8 and UTF-16. What is not valid becomes U+FFFD.
 std::wstring widen(std::string_view text);
 std::string narrow(std::wstring_view text);

@@ -86,7 +86,7 @@ std::vector<fs::path> find_on_path(std::string_view name, const std::string& sea
   std::erase(unquoted, '"');
   std::vector<fs::path> found;
   for (const auto folder : split(unquoted, ';')) {
-    if (!fs::path(trim(folder)).is_absolute()) continue;
+    if (!is_on_network(trim(folder)) && !fs::path(trim(folder)).is_absolute()) continue;
     for (const auto extension : kProgramExtensions) {
       const std::string file = cat(name, has_program_extension(name) ? "" : extension);
       const fs::path path = normal_path(trim(folder), file);
