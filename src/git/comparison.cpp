@@ -41,7 +41,8 @@ public:
     auto searches =
         in_parallel(snapshot_.files.size(), std::bind_front(&Comparison::find_candidates, this));
     // The files that were there can be compared even if git now fails.
-    const auto listing = list_files(context_, snapshot_.repositories[0], Detail::kPaths);
+    const auto listing = list_files(context_, snapshot_.repositories[0], Detail::kPaths,
+                                    snapshot_.index ? &*snapshot_.index : nullptr);
     for (auto& search : searches) {
       for (const auto& candidate : search.get()) add_candidate(candidate);
     }

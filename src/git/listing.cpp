@@ -28,8 +28,9 @@ struct EntryReader {
   std::string prefix;
   /// When the index was written; 0 if the objects are not wanted.
   std::int64_t index_time = 0;
-  /// The submodules and other repositories, which git does not look into.
-  std::vector<std::string> nested;
+  /// Git looks neither into submodules nor into the other repositories that it comes upon.
+  std::vector<std::string> submodules;
+  std::vector<std::string> other_repositories;
   std::string pending;
   /// The file that the next indented lines are about; null if it was left out.
   ListedFile* last = nullptr;
@@ -59,7 +60,8 @@ struct EntryReader {
     if (is_folder) entry.remove_suffix(1);
     last = nullptr;
     if (!is_safe_path(entry)) return;
-    if (is_folder || is_submodule) nested.emplace_back(entry);
+    if (is_folder || is_submodule)
+      (is_submodule ? submodules : other_repositories).emplace_back(entry);
     last = &files.emplace_back(
         ListedFile{cat(prefix, entry), std::string(index_time == 0 ? "" : blob), repository});
   }
@@ -79,7 +81,8 @@ struct EntryReader {
 
 class Lister {
 public:
-  Lister(Context& context, Detail detail) : context_(context), detail_(detail) {}
+  Lister(Context& context, Detail detail, const IndexState* known)
+      : context_(context), detail_(detail), known_(known) {}
 
   Listing listing;
 
@@ -88,13 +91,19 @@ public:
                const std::filesystem::path& index = {}) {
     EntryReader reader{listing.files, listing.repositories.size(), prefix};
     listing.repositories.push_back(repository);
-    Invocation files{repository, {"ls-files", "-z", "-t", "--stage", "-o", "--exclude-standard"}};
+    Invocation files{repository, {"ls-files", "-z", "-t", "-o", "--exclude-standard"}};
+    const auto index_file = os::FileTree(repository.git_dir).inspect("index");
+    if (prefix.empty() && known_ != nullptr && known_->file == index_file) {
+      reader.submodules = known_->submodules;
+    } else {
+      files.args.emplace_back("--stage");
+    }
     files.index = index;
     files.on_output = [&reader](std::string_view bytes) { reader.read(bytes); };
     std::optional<Process> ignored;
     if (detail_ == Detail::kAll) {
       files.args.emplace_back("--debug");
-      reader.index_time = os::FileTree(repository.git_dir).inspect("index").modified;
+      reader.index_time = index_file.modified;
       ignored.emplace(context_, Invocation{.repository = repository,
                                            .args = {"ls-files", "-z", "-o", "-i", "--directory",
                                                     "--exclude-standard"},
@@ -107,7 +116,9 @@ public:
       if (!paths) return paths.error();
       take_ignored(*paths, prefix);
     }
-    for (const auto& folder : reader.nested) add_nested(repository, prefix, folder);
+    if (prefix.empty()) listing.index = {index_file, reader.submodules};
+    for (const auto& folder : reader.other_repositories) add_nested(repository, prefix, folder);
+    for (const auto& folder : reader.submodules) add_nested(repository, prefix, folder);
     return context_.stopped() ? context_.stop_reason() : Result<>();
   }
 
@@ -136,12 +147,14 @@ private:
 
   Context& context_;
   Detail detail_;
+  const IndexState* known_;
 };
 
 }  // namespace
 
-Result<Listing> list_files(Context& context, const Repository& repository, Detail detail) {
-  Lister lister(context, detail);
+Result<Listing> list_files(Context& context, const Repository& repository, Detail detail,
+                           const IndexState* known) {
+  Lister lister(context, detail, known);
   if (const auto added = lister.add(repository, ""); !added) return added.error();
   auto& files = lister.listing.files;
   const auto by_path = [](const ListedFile& a, const ListedFile& b) { return a.path < b.path; };

@@ -8,6 +8,7 @@
 
 #include "git/repository.h"
 #include "git/task.h"
+#include "os/file_tree.h"
 
 // Which files belong to a working tree, as git sees it.
 namespace shim::git {
@@ -25,6 +26,12 @@ struct ListedFile {
   std::int64_t size = 0;
 };
 
+/// The outermost repository's index at one moment.
+struct IndexState {
+  os::FileInfo file;
+  std::vector<std::string> submodules;
+};
+
 struct Listing {
   /// The outermost one, then its submodules and the other repositories inside it.
   std::vector<Repository> repositories;
@@ -34,12 +41,15 @@ struct Listing {
   std::vector<std::string> ignored;
   /// The folders that could not be listed, each with a `/` at its end.
   std::vector<std::string> unlisted;
+  IndexState index;
 };
 
 enum class Detail { kPaths, kAll };
 
-/// With `kPaths`, the files have only their paths, and `ignored` is empty.
-Result<Listing> list_files(Context& context, const Repository& repository, Detail detail);
+/// With `kPaths`, the files have only their paths, and `ignored` is empty. If the index is still as
+/// `known` has it, the files that it tracks are left out, which saves much time.
+Result<Listing> list_files(Context& context, const Repository& repository, Detail detail,
+                           const IndexState* known = nullptr);
 
 /// Whether `path` stays below a root and out of `.git`. An index can be made to hold any path.
 bool is_safe_path(std::string_view path);

@@ -90,6 +90,8 @@ Result<Snapshot> take_snapshot(Context& context, const Repository& repository,
   snapshot.repositories = std::move(listing->repositories);
   snapshot.ignored = std::move(listing->ignored);
   snapshot.unlisted = std::move(listing->unlisted);
+  if (hidden.empty() && snapshot.is_later_than(listing->index.file.changed))
+    snapshot.index = std::move(listing->index);
   const auto own_repositories = snapshot.repositories.size();
   if (earlier != nullptr) {
     for (const auto& other : earlier->repositories) snapshot.repositories.push_back(other);

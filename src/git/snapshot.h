@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "git/content_store.h"
+#include "git/listing.h"
 #include "git/repository.h"
 #include "git/task.h"
 
@@ -46,6 +48,8 @@ struct Snapshot {
   /// When the files were looked at, in nanoseconds since 1970.
   std::int64_t time = 0;
   std::shared_ptr<ContentStore> store;
+  /// Set if `files` holds all that this index tracks. It is not stored on the disk.
+  std::optional<IndexState> index;
 
   const File* find(std::string_view path) const;
 

@@ -137,6 +137,16 @@ BOOST_AUTO_TEST_CASE(a_git_that_hangs_can_be_abandoned) {
   BOOST_TEST(!ready);
 }
 
+BOOST_AUTO_TEST_CASE(new_files_are_found_whether_or_not_the_index_has_changed) {
+  // Only an index that is clearly older than the snapshot is trusted to be unchanged.
+  sh("git clone -q . ../lib; git submodule -q add ../lib module; git clone -q . clone; sleep 0.05");
+  BOOST_TEST(
+      changed_by("touch n module/n clone/n; git -C module add n; rm b; mkdir b; touch b/n") ==
+      "-b +b/n +clone/n +module/n +n");
+  BOOST_TEST(changed_by("touch staged forced.o; git add -f staged forced.o") ==
+             "+forced.o +staged");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace shim::test
