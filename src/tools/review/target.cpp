@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/scrub.h"
 #include "base/text.h"
@@ -23,6 +24,13 @@ public:
       : context_(context), repository_(std::move(repository)), scratch_(std::move(scratch)) {}
 
   Resolved run(Target target) {
+    start(lookup_of("HEAD^{commit}"));
+    if (!target.name.empty() && !target.name.starts_with('-')) {
+      start(lookup_of(target.name + "^{commit}"));
+      if (target.kind == Kind::kBase) start(lookup_of(target.name + "@{upstream}^{commit}"));
+    }
+    // The first round of a review with no named target always needs this answer.
+    if (target.name.empty() && !target.head) is_clean();
     const auto earlier_head = std::exchange(target.head, commit_of("HEAD"));
     const auto resolved = target.kind == Kind::kCommit ? find_commit(target)
                           : target.kind == Kind::kBase ? find_base(target, earlier_head)
@@ -36,19 +44,32 @@ public:
   }
 
 private:
+  using Args = std::vector<std::string>;
+
+  /// Starts a command, unless it has been started, so that it runs beside others.
+  git::Process& start(const Args& args) {
+    return commands_.try_emplace(args, context_, git::Invocation{repository_, args}).first->second;
+  }
+
   /// Git's one-line answer, or nothing if its answer is no.
-  std::optional<std::string> ask(std::vector<std::string> args, int highest_success = 1) {
-    git::Process git(context_, {repository_, std::move(args)});
+  std::optional<std::string> ask(const Args& args, int highest_success = 1) {
+    git::Process& git = start(args);
     const auto output = git.finish(highest_success);
     if (!output && !failure_) failure_ = output.error();
-    if (!output || git.exit_code() != 0) return std::nullopt;
+    const bool says_yes = output && git.exit_code() == 0;
+    commands_.erase(args);
+    if (!says_yes) return std::nullopt;
     return std::string(trim(*output));
+  }
+
+  static Args lookup_of(const std::string& name) {
+    return {"rev-parse", "--verify", "--quiet", name};
   }
 
   std::optional<std::string> object_of(const std::string& name) {
     if (name.starts_with('-')) return std::nullopt;
     // Git dies, with 128, on `@{upstream}` of a branch that has none.
-    return ask({"rev-parse", "--verify", "--quiet", name}, contains(name, "@{") ? 128 : 1);
+    return ask(lookup_of(name), contains(name, "@{") ? 128 : 1);
   }
 
   std::optional<std::string> commit_of(const std::string& name) {
@@ -60,7 +81,9 @@ private:
   }
 
   bool same_files(const std::string& a, const std::string& b) {
-    return a == b || object_of(a + "^{tree}") == object_of(b + "^{tree}");
+    if (a == b) return true;
+    start(lookup_of(b + "^{tree}"));
+    return object_of(a + "^{tree}") == object_of(b + "^{tree}");
   }
 
   bool is_clean() {
@@ -136,10 +159,10 @@ private:
 
   /// Changes that have been committed since an earlier round are still the subject.
   Result<> find_uncommitted(Target& target, const std::optional<std::string>& earlier_head) {
-    const auto start = target.merge_base ? target.merge_base : earlier_head;
+    const auto first = target.merge_base ? target.merge_base : earlier_head;
     target.merge_base.reset();
-    if (start && target.head && start != target.head && commit_of(*start)) {
-      target.merge_base = ask({"merge-base", *start, *target.head});
+    if (first && target.head && first != target.head && commit_of(*first)) {
+      target.merge_base = ask({"merge-base", *first, *target.head});
     }
     if (target.merge_base && !same_files(*target.merge_base, *target.head)) return {};
     if (!is_clean()) return {};
@@ -163,6 +186,7 @@ private:
   git::Context& context_;
   git::Repository repository_;
   std::filesystem::path scratch_;
+  std::map<Args, git::Process> commands_;
   std::optional<bool> clean_;
   /// Set if git could not answer, which makes every conclusion void.
   std::optional<Error> failure_;
