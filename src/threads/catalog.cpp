@@ -12,6 +12,7 @@
 #include "codex/sandbox/policy.h"
 #include "codex/thread/lock.h"
 #include "git/repository.h"
+#include "os/await.h"
 #include "os/files.h"
 #include "os/user_shell.h"
 
@@ -28,11 +29,10 @@ Catalog::~Catalog() {
 
 template <class Params>
 Result<codex::ResponseTo<Params>> Catalog::ask(Params params) {
-  std::optional<codex::OrFailure<codex::ResponseTo<Params>>> answer;
-  connection_.ask(std::move(params), [&](auto response) { answer = std::move(response); });
-  loop_.run_until([&] { return answer.has_value(); });
-  if (!*answer) return Error{answer->error().message};
-  return std::move(**answer);
+  auto answer = os::await<codex::OrFailure<codex::ResponseTo<Params>>>(
+      loop_, [&](auto done) { connection_.ask(std::move(params), done); });
+  if (!answer) return Error{answer.error().message};
+  return std::move(*answer);
 }
 
 Result<ThreadList> Catalog::list(const std::optional<fs::path>& directory, std::size_t limit) {
