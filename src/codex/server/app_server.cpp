@@ -1,6 +1,7 @@
 #include "codex/server/app_server.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/log.h"
 #include "base/scrub.h"
@@ -97,9 +98,11 @@ void AppServer::on_initialized(OrFailure<protocol::InitializeResponse> response)
       [this](const auto& login) {
         if (ending_) return;
         lacks_login_ = login && login->requires_openai_auth && !login->account;
-        lacks_login_ ? check_config() : become_ready();
+        lacks_login_ ? check_config() : end_login_check();
       },
       5s);
+  ready_ = true;
+  handlers_.on_ready();
 }
 
 void AppServer::check_config() {
@@ -108,14 +111,19 @@ void AppServer::check_config() {
       [this](const auto& read) {
         if (ending_) return;
         if (!read) config_problem_ = read.error();
-        become_ready();
+        end_login_check();
       },
       5s);
 }
 
-void AppServer::become_ready() {
-  ready_ = true;
-  handlers_.on_ready();
+void AppServer::end_login_check() {
+  login_checked_ = true;
+  for (const auto& then : std::exchange(awaiting_login_, {})) then();
+}
+
+void AppServer::after_login_check(std::function<void()> then) {
+  if (login_checked_) return then();
+  awaiting_login_.push_back(std::move(then));
 }
 
 void AppServer::on_rubbish(std::string_view line) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "codex/server/app_server_client.h"
 #include "codex/server/command_sessions.h"
@@ -51,6 +52,10 @@ public:
   AppServerClient& client() { return client_; }
   CommandSessions& commands() { return *commands_; }
   const std::string& version() const { return version_; }
+  /// The check of the login begins when the server is ready, and runs beside the first requests.
+  bool login_checked() const { return login_checked_; }
+  /// Calls `then` once the login is checked, which may be now. It never does if the server ends.
+  void after_login_check(std::function<void()> then);
   /// Whether the configured provider needs a login that Codex does not have.
   bool lacks_login() const { return lacks_login_; }
   /// Set if the login only seems to be missing: with a broken config, Codex goes by its own
@@ -64,7 +69,7 @@ private:
   void start_handshake();
   void on_initialized(OrFailure<protocol::InitializeResponse> response);
   void check_config();
-  void become_ready();
+  void end_login_check();
   void on_rubbish(std::string_view line);
   void watch_for_silence();
   void on_exit(const os::ExitStatus& status);
@@ -79,6 +84,8 @@ private:
   std::string version_;
   std::string stderr_tail_;
   bool ready_ = false;
+  bool login_checked_ = false;
+  std::vector<std::function<void()>> awaiting_login_;
   bool lacks_login_ = false;
   std::optional<Failure> config_problem_;
   bool died_starting_ = false;

@@ -85,24 +85,35 @@ void ThreadOpener::find_directory(const OldThread& thread) {
 }
 
 void ThreadOpener::read_config(const std::filesystem::path& cwd) {
-  LastConfig& last = context_.last_config;
-  const std::string stamp = std::holds_alternative<NewThread>(asked_) ? last.stamp(cwd) : "";
-  const auto on_read = [this, cwd, stamp, &last](const OrFailure<CodexConfig>& config) {
-    if (const auto assumed = std::exchange(assumed_, std::nullopt)) {
-      outdated_ = !config || config->answers != *assumed;
-      if (outdated_) last.forget();
-      return after_start();
-    }
-    const auto planned = config ? make_plan(cwd, *config) : config.error();
-    if (!planned) return finish(planned.error());
-    load();
-    if (!stamp.empty() && plan_.may_start_early) last.keep(stamp, *config);
-  };
-  context_.connection.read_config(cwd, lifetime_.guard(on_read));
-  const CodexConfig* known = last.find(stamp);
-  if (known == nullptr || !make_plan(cwd, *known) || !plan_.may_start_early) return;
-  assumed_ = known->answers;
+  const std::string stamp =
+      std::holds_alternative<NewThread>(asked_) ? context_.last_config.stamp(cwd) : "";
+  context_.connection.read_config(
+      cwd, lifetime_.guard([this, cwd, stamp](OrFailure<CodexConfig> config) {
+        context_.server.after_login_check(
+            lifetime_.guard([this, cwd, stamp, config = std::move(config)] {
+              assumed_ ? confirm(config) : plan_and_load(cwd, stamp, config);
+            }));
+      }));
+  const CodexConfig* last =
+      context_.server.login_checked() ? context_.last_config.find(stamp) : nullptr;
+  if (last == nullptr || !make_plan(cwd, *last) || !plan_.may_start_early) return;
+  assumed_ = last->answers;
   load();
+}
+
+void ThreadOpener::plan_and_load(const std::filesystem::path& cwd, const std::string& stamp,
+                                 const OrFailure<CodexConfig>& config) {
+  const auto planned = config ? make_plan(cwd, *config) : config.error();
+  if (!planned) return finish(planned.error());
+  load();
+  if (plan_.may_start_early) context_.last_config.keep(stamp, *config);
+}
+
+void ThreadOpener::confirm(const OrFailure<CodexConfig>& config) {
+  outdated_ = !config || config->answers != assumed_;
+  assumed_.reset();
+  if (outdated_) context_.last_config.forget();
+  after_start();
 }
 
 OrFailure<> ThreadOpener::make_plan(const std::filesystem::path& cwd, const CodexConfig& config) {

@@ -46,6 +46,9 @@ public:
 private:
   void find_directory(const OldThread& thread);
   void read_config(const std::filesystem::path& cwd);
+  void plan_and_load(const std::filesystem::path& cwd, const std::string& stamp,
+                     const OrFailure<CodexConfig>& config);
+  void confirm(const OrFailure<CodexConfig>& config);
   OrFailure<> make_plan(const std::filesystem::path& cwd, const CodexConfig& config);
   Result<json::object> resumed_provider(const json::object& config);
   OrFailure<> check_login(const json::object& config) const;
