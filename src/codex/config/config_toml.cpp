@@ -1,14 +1,10 @@
-// Codex reads TOML 1.1, which toml++ still counts as unreleased.
-#define TOML_ENABLE_UNRELEASED_FEATURES 1
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
+#include "codex/config/config_toml.h"
 
 #include <sstream>
 
 #include "base/text.h"
 #include "codex/config/config_table.h"
-#include "codex/config/config_toml.h"
+#include "codex/config/toml_library.h"
 #include "os/files.h"
 
 namespace shim::codex {

@@ -39,6 +39,9 @@ BOOST_AUTO_TEST_CASE(an_override_is_toml_or_else_text) {
   BOOST_TEST(to_json(*parse_override(R"(a.b = ["x,y", 2])")) == R"({"a":{"b":["x,y",2]}})");
   BOOST_TEST(to_json(*parse_override("model=gpt-5.2")) == R"({"model":"gpt-5.2"})");
   BOOST_TEST(!parse_override("model"));
+  // Each of these breaks an assumption of the TOML library.
+  for (const char* text : {"été", "1\n[{", "[}"})
+    BOOST_TEST(parse_override(cat("a=", text))->at("a").as_string() == text);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_profile_is_a_name_in_the_home, test::ScratchFolder) {
