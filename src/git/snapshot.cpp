@@ -90,7 +90,10 @@ Result<Snapshot> take_snapshot(Context& context, const Repository& repository,
   snapshot.repositories = std::move(listing->repositories);
   snapshot.ignored = std::move(listing->ignored);
   snapshot.unlisted = std::move(listing->unlisted);
-  if (hidden.empty() && snapshot.is_later_than(listing->index.file.changed))
+  // An index that is a link keeps its times when git writes through it.
+  const auto& index = listing->index.file;
+  if (hidden.empty() && index.kind == os::FileInfo::Kind::kFile &&
+      snapshot.is_later_than(index.changed))
     snapshot.index = std::move(listing->index);
   const auto own_repositories = snapshot.repositories.size();
   if (earlier != nullptr) {

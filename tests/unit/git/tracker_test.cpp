@@ -145,6 +145,9 @@ BOOST_AUTO_TEST_CASE(new_files_are_found_whether_or_not_the_index_has_changed) {
       "-b +b/n +clone/n +module/n +n");
   BOOST_TEST(changed_by("touch staged forced.o; git add -f staged forced.o") ==
              "+forced.o +staged");
+  // Git writes through a link, which itself stays as it was.
+  sh("mv .git/index ../index; ln -s ../../index .git/index; sleep 0.05");
+  BOOST_TEST(changed_by("touch linked; git add linked") == "+linked");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
