@@ -82,8 +82,9 @@ OrFailure<> add_second_step(ThreadPlan& plan, const Settings& own, const Restric
   if (context.project_is_listed || mode == SandboxMode::kReadOnly) return {};
   if (!mode && profile.value_or(":read-only") == ":read-only") {
     // Codex trusts some folders that we cannot match with its list, but none if that is empty.
-    if (!requirements.lists_profiles() && table_in(context.config.projects).empty())
-      start.sandbox = SandboxMode::kReadOnly;
+    const bool lists_projects =
+        !table_in(context.config.projects).empty() || own.config.contains("projects");
+    if (!requirements.lists_profiles() && !lists_projects) start.sandbox = SandboxMode::kReadOnly;
     return {};
   }
 

@@ -66,8 +66,11 @@ BOOST_AUTO_TEST_CASE(a_start_never_makes_codex_trust_a_project_or_lift_a_read_li
     const char* steps;
   };
   const char* writable = R"({"sandbox_mode": "workspace-write"})";
+  NewThread trusting = asking("");
+  trusting.settings.config = {{"projects", {{"/p", {{"trust_level", "trusted"}}}}}};
   const std::vector<Row> rows{
       {"{}", false, asking(""), "read-only"},
+      {"{}", false, trusting, "Codex's default"},
       {kListsAnother, false, asking(""), "Codex's default"},
       {"{}", false, asking("read-only"), "read-only"},
       {"{}", false, asking("workspace-write"), "read-only, then workspace-write"},
