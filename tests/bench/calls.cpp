@@ -22,6 +22,14 @@ BOOST_AUTO_TEST_CASE(calls) {
   compare({"Reply", "ms", kNearBare}, 60,
           {replies(*all[0]), replies(*all[1]), replies(*all[2]), replies(*all[3])});
   compare({"Our processor time a call", "µs"}, 20, {our_cpu(*all[0], new_thread)});
+  const auto elsewhere = [](Subject& subject) {
+    const auto& project = subject.place.project;
+    subject.cwd = subject.cwd == project ? project / "other" : project;
+    std::filesystem::create_directories(subject.cwd);
+    new_thread(subject);
+  };
+  compare({"New thread, in another directory than the last", "ms", kNearBare}, 40,
+          rivals.timing(elsewhere));
   for (const auto& subject : all) subject->sandbox = "workspace-write";
   compare({"New writable thread, project not trusted", "ms", kNearBare}, 40,
           rivals.timing(new_thread));

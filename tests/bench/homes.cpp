@@ -16,7 +16,7 @@ void compare_in(std::string_view home, const std::function<void(test::EndToEnd&)
     new_thread(*subject);
   }
   const auto row = [&](std::string_view what, const std::function<Series(Subject&)>& series) {
-    compare({cat(what, ", ", home), "ms", kNearBare}, 9,
+    compare({cat(what, ", ", home), "ms", kNearBare}, 31,
             {series(*subjects[0]), series(*subjects[1]), series(*subjects[2])});
   };
   row("New thread", [](Subject& subject) { return subject.timing(new_thread); });
@@ -29,16 +29,22 @@ BOOST_AUTO_TEST_CASE(chatgpt_home) {
   compare_in("with a ChatGPT login", [](test::EndToEnd& place) { test::use_chatgpt(place); });
 }
 
+void customise(test::EndToEnd& place) {
+  test::use_gateway(place);
+  test::add_mcp_server(place);
+  test::add_rule(place, {"git", "checkout"}, "allow");
+  test::add_hook(place, "UserPromptSubmit", "true");
+  test::write_file(place.outside / "key", "hidden");
+  test::deny_read(place, place.outside / "key");
+}
+
 BOOST_AUTO_TEST_CASE(customised_home) {
-  compare_in("with a gateway, an MCP server, a rule, a hook and a profile",
-             [](test::EndToEnd& place) {
-               test::use_gateway(place);
-               test::add_mcp_server(place);
-               test::add_rule(place, {"git", "checkout"}, "allow");
-               test::add_hook(place, "UserPromptSubmit", "true");
-               test::write_file(place.outside / "key", "hidden");
-               test::deny_read(place, place.outside / "key");
-             });
+  compare_in("in a customised home", customise);
+  // That home's threads can write. With no repository, the server has no tree to compare.
+  compare_in("in that home, outside a repository", [](test::EndToEnd& place) {
+    customise(place);
+    std::filesystem::remove_all(place.project / ".git");
+  });
 }
 
 BOOST_AUTO_TEST_CASE(managed_home) {
