@@ -25,6 +25,7 @@ Result<json::object> events_in(const fs::path& file) {
     return events;
   }
   const auto text = os::read_file(file);
+  if (text && trim(*text).empty()) return json::object();
   const auto listed = text ? parse_json(*text) : text.error();
   if (!listed) return Error{cat(file.string(), " cannot be read: ", listed.error().message)};
   return table_in(member(*listed, "hooks"));

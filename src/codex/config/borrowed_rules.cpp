@@ -30,6 +30,14 @@ std::string without_allow_rules(std::string text) {
   return cat(kFilters, text);
 }
 
+/// Whether the text names a restricting decision. The same word may be part of an allowed command,
+/// as in `cargo deny`.
+bool may_restrict(std::string text) {
+  boost::replace_all(text, "'", "\"");
+  return contains(text, R"("forbidden")") || contains(text, R"("prompt")") ||
+         (contains(text, "network_rule") && contains(text, R"("deny")"));
+}
+
 }  // namespace
 
 Result<std::map<fs::path, std::string>> restricting_rules(const fs::path& folder) {
@@ -39,8 +47,7 @@ Result<std::map<fs::path, std::string>> restricting_rules(const fs::path& folder
     const auto text = os::read_file(file);
     if (!text) return text.error();
     // The file to which Codex adds the user's approvals usually restricts nothing.
-    if (contains(*text, "forbidden") || contains(*text, "prompt") || contains(*text, "deny"))
-      files[file] = *text;
+    if (may_restrict(*text)) files[file] = *text;
   }
   return files;
 }
