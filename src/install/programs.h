@@ -38,7 +38,7 @@ FoundProgram find_codex(const Entry& entry, const std::optional<std::string>& na
 std::string script_text(const std::filesystem::path& path);
 
 /// Tells the version of a Codex. It never runs one that only an entry names: a repository can
-/// supply the entry's file, as through CODEX_HOME, or the program, as through a relative PATH.
+/// supply the entry's file, as through CODEX_HOME, or the program, as through its PATH.
 class CodexVersions {
 public:
   /// `flag` is this command's own --codex-bin.

@@ -191,7 +191,8 @@ BOOST_AUTO_TEST_CASE(no_program_is_run_that_a_repository_or_an_old_entry_names) 
   write_file(project / ".mcp.json", cat(R"({"mcpServers": {"a": )", old, R"(,
       "b": {"command": "codex", "args": ["mcp-server"], "env": {"CODEX_BIN": "tools/codex"}},
       "c": {"command": "codex-mcp-shim", "args": ["--codex-bin", "./tools/codex"]},
-      "d": {"command": "codex-mcp-shim", "env": {"PATH": "tools:${PATH}"}}}})"));
+      "d": {"command": "codex-mcp-shim", "env": {"PATH": ")",
+                                        named.parent_path().string(), R"(:${PATH}"}}}})"));
   const auto done = install({"--client", "all", "--yes"});
   BOOST_TEST(done.status.code == 1);
   BOOST_TEST(!has(done.output, "Registered"));
@@ -202,7 +203,14 @@ BOOST_AUTO_TEST_CASE(no_program_is_run_that_a_repository_or_an_old_entry_names) 
 BOOST_AUTO_TEST_CASE(no_program_is_run_that_the_users_own_entry_names) {
   const auto named =
       write_script(project / "tools/codex", cat("touch ", (project / "ran").string()));
-  register_in(gemini, R"({"command": "codex-mcp-shim", "env": {"PATH": "tools:${PATH}"}})");
+  const auto register_with_path = [&](const std::string& first) {
+    register_in(gemini,
+                cat(R"({"command": "codex-mcp-shim", "env": {"PATH": ")", first, R"(:${PATH}"}})"));
+  };
+  // The server skips a relative entry of PATH, so it never finds the repository's program.
+  register_with_path("tools");
+  BOOST_TEST(has(registrations(), "It finds Codex"));
+  register_with_path(named.parent_path().string());
   write_file(project / ".codex/config.toml",
              cat("[mcp_servers.a]\ncommand = 'codex-mcp-shim'\nargs = ['--codex-bin', '",
                  named.string(), "']"));
