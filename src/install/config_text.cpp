@@ -69,9 +69,10 @@ Result<json::object> parse_config(Syntax syntax, std::string_view text) {
     if (!parsed) return Error{cat("line ", parsed.error().message)};
     return parsed;
   }
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  // The edits scan this same text, and rely on its being valid.
   const std::string plain = as_plain_json(text);
-  if (syntax == Syntax::kJson && plain != text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (syntax == Syntax::kJson && !plain.ends_with(text)) {
     return Error{"the file has a comment or a trailing comma, and this client reads plain JSON"};
   }
   auto parsed = parse_json(trim(plain).empty() ? "{}" : plain);

@@ -50,6 +50,14 @@ BOOST_AUTO_TEST_CASE(a_file_with_no_object_has_nothing_to_remove) {
     BOOST_TEST(jsonc(text, "") == text);
 }
 
+BOOST_AUTO_TEST_CASE(only_one_byte_order_mark_is_skipped) {
+  const std::string mark = "\xEF\xBB\xBF";
+  for (const auto syntax : {Syntax::kJson, Syntax::kJsonc}) {
+    BOOST_TEST(parse_config(syntax, mark + "{}").has_value());
+    BOOST_TEST(!with_entry(syntax, mark + mark, {"s", "codex"}, std::nullopt).has_value());
+  }
+}
+
 BOOST_AUTO_TEST_CASE(removing_a_new_entry_gives_the_old_text_back) {
   for (const char* text :
        {"{\n  \"s\": {\n    \"a\": {} // note\n  }\n}\n", "{\n  \"s\": {\n    \"a\": {},\n  },\n}",
