@@ -35,7 +35,7 @@ void EventStream::on_event(const codex::TurnEvent& event) {
   if (const auto* started = std::get_if<protocol::ItemStartedNotification>(&what)) {
     on_item_started(*started);
   } else if (const auto* completed = std::get_if<protocol::ItemCompletedNotification>(&what)) {
-    on_item_completed(*completed);
+    return on_item_completed(*completed);
   } else if (const auto* output =
                  std::get_if<protocol::CommandExecutionOutputDeltaNotification>(&what)) {
     announce(output->item_id);
@@ -70,7 +70,9 @@ void EventStream::on_item_completed(const protocol::ItemCompletedNotification& c
   if (declined && held_.erase(id) > 0) return;
   announce(id);
   send(completion_messages(completed, start ? std::optional(start.mapped()) : std::nullopt));
-  send(older_completion_messages(completed));
+  // These wait until Codex's message is freed, so that a long answer is held one time fewer.
+  deferred_ = older_completion_messages(completed);
+  deferral_ = scheduler_.after(0ms, [this] { send({}); });
 }
 
 void EventStream::on_approval_request(const codex::Approval& approval) {
@@ -116,6 +118,7 @@ void EventStream::on_outcome(const codex::Outcome& outcome) {
 }
 
 void EventStream::send(Messages messages) {
+  if (!deferred_.list.empty()) send(std::exchange(deferred_, {}));
   for (auto& message : messages.list) {
     json::object params(3);
     ObjectWriter(params["_meta"]).put("requestId", call_->id()).put("threadId", thread_id_);

@@ -46,6 +46,9 @@ private:
   std::string turn_id_;
   /// Warnings can come before the turn's id, which their events carry.
   std::vector<Messages> early_;
+  /// Messages that are sent soon, and before any other.
+  Messages deferred_;
+  Timer deferral_;
   /// Both by item.
   std::map<std::string, std::int64_t> started_at_ms_;
   std::map<std::string, HeldCommand> held_;
