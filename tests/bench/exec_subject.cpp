@@ -36,7 +36,7 @@ private:
   };
 
   void begin(const std::string& prompt, const std::string& thread_id, Done done) override {
-    std::vector<std::string> flags{"exec", "--json"};
+    std::vector<std::string> flags{"exec", "--json", "--skip-git-repo-check"};
     if (thread_id.empty() && !sandbox.empty()) flags.insert(flags.end(), {"--sandbox", sandbox});
     if (reviewing) flags.emplace_back("review");
     if (!thread_id.empty()) flags.insert(flags.end(), {"resume", thread_id});
