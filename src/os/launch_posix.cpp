@@ -11,14 +11,11 @@
 #include <boost/type_traits/is_unsigned.hpp>
 #include <boost/type_traits/make_unsigned.hpp>
 
-// We wait for children ourselves, and need no kernel support for pidfd.
-#define BOOST_PROCESS_V2_DISABLE_PIDFD_OPEN
 #include <boost/version.hpp>
 #if BOOST_VERSION < 108600
 #define BOOST_PROCESS_USE_STD_FS
 #endif
-#include <boost/asio/io_context.hpp>
-#include <boost/process/v2/process.hpp>
+#include <boost/process/v2/default_launcher.hpp>
 
 #include "base/text.h"
 #include "os/descriptor_posix.h"
@@ -37,56 +34,72 @@ std::vector<const char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-/// The hooks that Boost.Process calls around fork and exec.
-struct Setup {
-  const Command& command;
-  std::array<int, 3> streams;
-  std::vector<const char*> env;
-  /// If set, the program runs in a grandchild, whose pid is written here.
-  int grandchild_pid_pipe;
+std::vector<std::string> arguments_of(const Command& command) {
+  std::vector<std::string> args{command.program};
+  args.insert(args.end(), command.args.begin(), command.args.end());
+  return args;
+}
 
-  error_code on_setup(auto& launcher, const auto& /*program*/, const auto& /*args*/) {
-    launcher.env = env.data();
-    return {};
-  }
-
-  error_code on_exec_setup(auto& /*launcher*/, const auto& /*program*/, const auto& /*args*/) {
-    std::signal(SIGPIPE, SIG_DFL);
-    bool ready = grandchild_pid_pipe < 0 || continue_in_grandchild();
-    ready = ready && ::setsid() >= 0;
-    for (int target = 0; target < 3; ++target) {
-      ready = ready && ::dup2(streams[target], target) >= 0;
-    }
-    ready = ready && (command.directory.empty() || ::chdir(command.directory.c_str()) == 0);
-    return ready ? error_code() : error_code(errno, boost::system::system_category());
-  }
-
-  // Boost would run our exit handlers in the forked copy, and leave it a zombie.
-  void on_exec_error(auto&&... /*context*/) { ::_exit(127); }
-  void on_error(auto& launcher, auto&&... /*context*/) {
-    if (launcher.pid > 0) ::waitpid(launcher.pid, nullptr, 0);
-  }
-
-  bool continue_in_grandchild() const {
-    const pid_t pid = ::fork();
-    if (pid <= 0) return pid == 0;
-    ::_exit(::write(grandchild_pid_pipe, &pid, sizeof pid) == sizeof pid ? 0 : 1);
-  }
+/// Closes all descriptors but those in `fd_whitelist`, in each system's own way.
+struct DescriptorCloser : process::posix::default_launcher {
+  using default_launcher::close_all_fds;
 };
 
+/// Returns only in a new child, or if there is none. The parent writes the child's pid and exits.
+bool continue_in_grandchild(int pid_pipe) {
+  const pid_t pid = ::fork();
+  if (pid <= 0) return pid == 0;
+  ::_exit(::write(pid_pipe, &pid, sizeof pid) == sizeof pid ? 0 : 1);
+}
+
+bool prepare_child(const Command& command, const std::array<int, 3>& streams) {
+  std::signal(SIGPIPE, SIG_DFL);
+  if (::setsid() < 0) return false;
+  for (int target = 0; target < 3; ++target) {
+    if (::dup2(streams[target], target) < 0) return false;
+  }
+  return command.directory.empty() || ::chdir(command.directory.c_str()) == 0;
+}
+
+/// If `grandchild_pid_pipe` is not -1, the program runs in a grandchild, whose pid is written
+/// there.
+///
+/// Boost's own launcher allocates memory after the fork. That never returns if another thread held
+/// the allocator's lock, as it may under a sanitizer.
 Result<pid_t> fork_and_exec(const Command& command, const std::array<int, 3>& streams,
                             int grandchild_pid_pipe) {
-  const std::vector<std::string> env = command.full_environment();
-  Setup setup{command, streams, pointers_to(env), grandchild_pid_pipe};
-  // Boost uses the io_context after the fork, so it must not get that of the running loop.
-  boost::asio::io_context context;
-  error_code failure;
-  auto started = process::default_process_launcher()(
-      context.get_executor(), failure, process::filesystem::path(command.program.native()),
-      command.args, setup);
-  if (failure) return Error{cat("cannot run ", command.program.string(), ": ", failure.message())};
-  // Boost's destructor would kill the child.
-  return started.detach().id();
+  const auto args = arguments_of(command);
+  const auto env = command.full_environment();
+  const auto argv = pointers_to(args);
+  const auto envp = pointers_to(env);
+  auto failures = make_pipe();
+  if (!failures) return failures.error();
+  DescriptorCloser closer;
+  closer.fd_whitelist.push_back(failures->write.get());
+
+  const pid_t pid = ::fork();
+  if (pid == 0) {
+    if ((grandchild_pid_pipe < 0 || continue_in_grandchild(grandchild_pid_pipe)) &&
+        prepare_child(command, streams)) {
+      error_code failure;
+      closer.close_all_fds(failure);
+      if (!failure)
+        ::execve(argv[0], const_cast<char* const*>(argv.data()),
+                 const_cast<char* const*>(envp.data()));
+    }
+    const int cause = errno;
+    ::_exit(::write(failures->write.get(), &cause, sizeof cause) == sizeof cause ? 127 : 126);
+  }
+  if (pid > 0) {
+    failures->write = Descriptor();
+    int cause = 0;
+    // The pipe closes with nothing in it when the program starts.
+    if (read_some(failures->read.get(), reinterpret_cast<char*>(&cause), sizeof cause) == 0)
+      return pid;
+    ::waitpid(pid, nullptr, 0);
+    errno = cause;
+  }
+  return system_error(cat("cannot run ", command.program.string()));
 }
 
 }  // namespace
@@ -115,8 +128,7 @@ Result<std::int64_t> start_detached(const Command& command, const std::filesyste
 }
 
 Error become(const Command& command) {
-  std::vector<std::string> args{command.program};
-  args.insert(args.end(), command.args.begin(), command.args.end());
+  const auto args = arguments_of(command);
   const std::vector<std::string> env = command.full_environment();
   ::execve(command.program.c_str(), const_cast<char* const*>(pointers_to(args).data()),
            const_cast<char* const*>(pointers_to(env).data()));
